@@ -53,6 +53,11 @@ class Grounding:
         """The weight of each rule of the program, infinite for a hard one."""
         return np.array([np.inf if rule.weight is None else rule.weight for rule in self.program.rules], dtype=float)
 
+    def objective(self, values: Floats) -> float:
+        """The weighted penalties, summed over the groundings of weighted rules that depend on a target."""
+        weights = np.nan_to_num(self.weights(), posinf=0)
+        return float((weights[self.potentials.rules] * self.potentials.penalties(values)).sum())
+
 
 def ground(program: Program, database: Database) -> Grounding:
     tables = Tables(program, database)

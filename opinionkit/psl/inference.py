@@ -26,10 +26,7 @@ class Solution:
 
     @property
     def objective(self) -> float:
-        """The weighted penalties, summed over the groundings of weighted rules that depend on a target."""
-        potentials = self._grounding.potentials
-        weights = np.nan_to_num(self._grounding.weights(), posinf=0)
-        return float((weights[potentials.rules] * potentials.penalties(self._optimum.values)).sum())
+        return self._grounding.objective(self._optimum.values)
 
     def values(self, predicate: str) -> Floats:
         return self._optimum.values[self._grounding.unknowns(predicate)]
