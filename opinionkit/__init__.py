@@ -1,0 +1,62 @@
+"""Find the opinions in English text, what they are about, who holds them, and which side a post takes."""
+
+from importlib import import_module
+
+__version__ = "1.0.0"
+
+# Not typing.TYPE_CHECKING: every tool imports this file, even to print its help.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from opinionkit.errors import InputError, ModelError, OpinionkitError, RecordError
+    from opinionkit.opinions.concede import Concede
+    from opinionkit.opinions.pair import Pair
+    from opinionkit.pipeline import analyze
+    from opinionkit.records.jsonl import read_records, write_records
+    from opinionkit.records.model import Record
+    from opinionkit.sources.participant import ClassifyParticipant
+    from opinionkit.sources.stage import Sources
+    from opinionkit.stance.associations import Associations
+    from opinionkit.stance.mining import mine
+    from opinionkit.stance.side import Side
+    from opinionkit.syntax.parse import Parse
+
+__all__ = [
+    "Associations",
+    "ClassifyParticipant",
+    "Concede",
+    "InputError",
+    "ModelError",
+    "OpinionkitError",
+    "Pair",
+    "Parse",
+    "Record",
+    "RecordError",
+    "Side",
+    "Sources",
+    "analyze",
+    "mine",
+    "read_records",
+    "write_records",
+]
+_HOMES = {
+    "errors": ("InputError", "ModelError", "OpinionkitError", "RecordError"),
+    "opinions.concede": ("Concede",),
+    "opinions.pair": ("Pair",),
+    "pipeline": ("analyze",),
+    "records.jsonl": ("read_records", "write_records"),
+    "records.model": ("Record",),
+    "sources.participant": ("ClassifyParticipant",),
+    "sources.stage": ("Sources",),
+    "stance.associations": ("Associations",),
+    "stance.mining": ("mine",),
+    "stance.side": ("Side",),
+    "syntax.parse": ("Parse",),
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        for module, names in _HOMES.items():
+            if name in names:
+                return getattr(import_module(f"opinionkit.{module}"), name)
+        raise AttributeError(f"module 'opinionkit' has no attribute {name!r}")

@@ -1,0 +1,13 @@
+"""The methods of each stage, the default first. They stand apart so that `--help` need not import the stages."""
+
+PARSERS = ("bundled", "stanza")
+PAIR_METHODS = ("learned", "rules")
+CONCEDE_METHODS = ("syntax", "paper")
+PARTICIPANT_METHODS = ("encoder", "urae", "urae-plain")
+SOURCE_METHODS = ("neural", "joint", "auto-joint", "candidates", "typed", "pipeline")
+SIDE_METHODS = ("combined", "topic", "pmi", "prob")
+IMPORT_FORMATS = ("csv", "tsv", "json", "jsonl", "text", "conllu", "mpqa")
+TEXT_UNITS = ("line", "paragraph", "file")
+MINING_WINDOW = 5
+JOINT_SECONDS = 10.0
+TRAINING_PARTS = ("sources-train", "sources-test", "side-tune", "comparisons-test")

@@ -1,0 +1,1 @@
+"""The typed record, its spans and trees, and ways to read and write it."""

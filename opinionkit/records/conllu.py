@@ -1,0 +1,121 @@
+"""CoNLL-U to records that need no `op-parse`."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+
+from opinionkit.errors import RecordError
+from opinionkit.records.model import Record, Sentence, Word
+from opinionkit.records.validation import check_tree
+
+_COMMENT = re.compile(r"#\s*(newdoc|newpar|sent_id|text(?=\s*=))(?:\s+id)?\s*(?:=\s*(.*))?$")
+_ID = re.compile(r"(\d{1,9})(?:([-.])(\d{1,9}))?", re.ASCII)
+
+
+@dataclass
+class _Block:
+    line: int
+    comments: dict[str, str] = field(default_factory=dict)
+    rows: list[list[str]] = field(default_factory=list)
+
+
+def _blocks(lines: Iterable[str]) -> Iterator[_Block]:
+    block = None
+    for number, raw in enumerate(lines, 1):
+        line = raw.lstrip("\ufeff").strip()
+        # A comment or a first word also ends a sentence, for files that were joined without a blank line.
+        if (
+            block
+            and block.rows
+            and (not line or (line.startswith(("#", "1\t", "1-")) and block.rows[-1][0][:2] != "1-"))
+        ):
+            yield block
+            block = None
+        if line:
+            block = block or _Block(number)
+            if comment := _COMMENT.match(line):
+                block.comments[comment[1]] = comment[2] or ""
+            elif not line.startswith("#"):
+                block.rows.append(line.split("\t"))
+    if block and block.rows:
+        yield block
+
+
+def _tokens(rows: list[list[str]]) -> list[tuple[list[str], list[list[str]]]]:
+    """Each token as written, with the rows of the words that it stands for."""
+    tokens: list[tuple[list[str], list[list[str]]]] = []
+    count = covered = 0
+    for row in rows:
+        if len(row) != 10:
+            raise RecordError(f"a word has {len(row)} columns, not the 10 tab-separated ones of CoNLL-U")
+        if not (number := _ID.fullmatch(row[0])) or not row[1].strip():
+            raise RecordError(f"{row[0][:20]!r} is not a word's number followed by its form")
+        if number[2] == "-":
+            covered = int(number[3])
+            tokens.append((row, []))
+        elif not number[2]:
+            count += 1
+            if int(number[1]) != count or not re.fullmatch(r"[0-9]{1,9}", row[6]):
+                raise RecordError(f"word {count} needs the number {count} and a head; is the file parsed?")
+            if count > covered:
+                tokens.append((row, []))
+            tokens[-1][1].append(row)
+    return tokens
+
+
+def _sentence(block: _Block, offset: int) -> tuple[str, Sentence]:
+    tokens = _tokens(block.rows)
+    text = block.comments.get("text", "")
+    if "".join(text.split()) != "".join("".join(token[1] for token, _ in tokens).split()):
+        text = "".join(token[1] + ("" if "SpaceAfter=No" in token[9] else " ") for token, _ in tokens).strip()
+    letters = [i for i, character in enumerate(text) if not character.isspace()]
+    words, used = [], 0
+    for token, rows in tokens:
+        form = "".join(token[1].split())
+        sizes = [len("".join(row[1].split())) for row in rows]
+        for index, row in enumerate(rows):
+            # Words that do not spell their token ("du" for "de le") each get all of it.
+            first, size = (used + sum(sizes[:index]), sizes[index]) if sum(sizes) == len(form) else (used, len(form))
+            start, end = letters[first], letters[first + size - 1] + 1
+            words.append(
+                Word(
+                    text=text[start:end],
+                    start=offset + start,
+                    end=offset + end,
+                    lemma=row[1] if row[2] == "_" else row[2],
+                    upos=row[3],
+                    head=int(row[6]),
+                    deprel=row[7],
+                )
+            )
+        used += len(form)
+    check_tree([word["head"] for word in words])
+    return text, Sentence(start=offset, end=offset + len(text), words=words)
+
+
+def _raise(error: RecordError) -> None:
+    raise error
+
+
+def read_conllu(lines: Iterable[str], name: str, reject: Callable[[RecordError], None] = _raise) -> Iterator[Record]:
+    """A record for each `# newdoc`, or for each sentence that is in no document."""
+    record = Record()
+    parts: list[str] = []
+    in_document = False
+    for block in _blocks(lines):
+        in_document = in_document or "newdoc" in block.comments
+        if "newdoc" in block.comments or not in_document:
+            if parts:
+                yield record | {"text": "".join(parts)}
+            given = block.comments.get("newdoc" if in_document else "sent_id")
+            record, parts = Record(id=given or f"{name}:{block.line}", text="", sentences=[]), []
+        gap = "" if not parts else "\n\n" if "newpar" in block.comments else " "
+        try:
+            text, sentence = _sentence(block, record["sentences"][-1]["end"] + len(gap) if parts else 0)
+        except RecordError as error:
+            reject(RecordError(f"{name}:{block.line}: {error}"))
+        else:
+            parts.append(gap + text)
+            record["sentences"].append(sentence)
+    if parts:
+        yield record | {"text": "".join(parts)}

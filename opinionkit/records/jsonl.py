@@ -1,0 +1,173 @@
+"""JSON Lines in and out, without losing a digit or waiting for a batch to fill."""
+
+import json
+import math
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, BinaryIO, cast
+
+import orjson
+
+from opinionkit.errors import InputError, RecordError
+from opinionkit.files import FilePath, display_name, open_bytes
+from opinionkit.records.model import Record
+
+MAX_LINE_BYTES = 256 << 20
+MAX_NESTING = 200
+READ_BYTES = 1 << 18
+_BOM = b"\xef\xbb\xbf"
+_DIGITS_TO_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
+# orjson keeps integers up to 64 bits and a float's 17 digits; a line with a longer run of digits may hold more.
+_LONG_NUMBER = b"0" * 19
+
+
+@dataclass(slots=True)
+class Line:
+    file: str
+    number: int
+    content: bytes
+    is_cut: bool = False
+    """True when the line passed the limit; `content` is then only its start."""
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.number}"
+
+
+def _refuse_other_formats(name: str, start: bytes) -> None:
+    """One message for a file that is no JSON Lines at all, in place of one for each of its lines."""
+    if start.startswith((b"\xff\xfe", b"\xfe\xff")):
+        raise InputError(f"{name}: this is UTF-16, not UTF-8; convert it with op-import --from jsonl --encoding utf-16")
+    if start.startswith(b"\x1f\x8b"):
+        raise InputError(f"{name}: this is compressed; give a file name that ends in .gz, or pipe it through zcat")
+    if re.match(rb"\s*(?:\[\s*\{|\{\s*\n\s+\")", start.removeprefix(_BOM)) and b"\n{" not in start:
+        raise InputError(f"{name}: this is a JSON array or pretty-printed JSON; convert it with op-import --from json")
+
+
+def line_batches(path: FilePath) -> Iterator[list[Line]]:
+    """The lines that are not blank, in batches of whatever has arrived."""
+    name, number = display_name(path), 0
+    parts: list[bytes] = []
+    size = 0
+    with open_bytes(path) as stream:
+        while True:
+            chunk = stream.read1(READ_BYTES)
+            if not number and not size:
+                _refuse_other_formats(name, chunk)
+            *ends, rest = (chunk or b"\n").split(b"\n")
+            batch = []
+            for end in ends:
+                number += 1
+                if size <= MAX_LINE_BYTES:
+                    line = Line(name, number, b"".join([*parts, end]) if parts else end)
+                    if line.content.lstrip(_BOM + b" \t\r"):
+                        batch.append(line)
+                parts, size = [], 0
+            if size <= MAX_LINE_BYTES:
+                parts.append(rest)
+                size += len(rest)
+                if size > MAX_LINE_BYTES:
+                    batch.append(Line(name, number + 1, parts[0], is_cut=True))
+                    parts = []
+            if batch:
+                yield batch
+            if not chunk:
+                return
+
+
+def _is_too_deep(value: Any) -> bool:
+    level = [value]
+    for _ in range(MAX_NESTING):
+        inner = (item.values() if isinstance(item, dict) else item for item in level)
+        level = [item for items in inner for item in items if isinstance(item, dict | list)]
+        if not level:
+            return False
+    return True
+
+
+def _diagnosis(content: bytes, error: orjson.JSONDecodeError) -> str:
+    try:
+        text = content.decode()
+    except UnicodeDecodeError:
+        return "not UTF-8; convert the file with op-import --from jsonl --encoding NAME"
+    if not text.lstrip().startswith(("{", "[")):
+        return "not JSON; convert CSV, TSV or plain text with op-import"
+    if text[error.pos :].lstrip("-").startswith(("NaN", "Infinity")):
+        return "NaN and Infinity are not JSON; write null"
+    if "surrogate" in error.msg:
+        return "a string holds a lone surrogate, which is half of a character"
+    return f"broken JSON at column {error.colno}: {error.msg}"
+
+
+class _ExactFloat(float):
+    """A decimal with more digits than a float holds; it is written back as it was read."""
+
+    written: str
+
+
+def _exact_float(written: str) -> float:
+    number = _ExactFloat(written)
+    number.written = written
+    return number if len(written) > len(repr(float(written))) else float(written)
+
+
+EXACT_DECODER = json.JSONDecoder(parse_float=_exact_float)
+
+
+def decode(line: Line) -> dict[str, Any]:
+    if line.is_cut:
+        raise RecordError(f"the line is longer than {MAX_LINE_BYTES >> 20} MB; split the text")
+    content = line.content.lstrip(_BOM)
+    try:
+        value = orjson.loads(content)
+    except orjson.JSONDecodeError as error:
+        raise RecordError(_diagnosis(content, error)) from None
+    if not isinstance(value, dict):
+        raise RecordError("the line is not a JSON object; convert a JSON array with op-import --from json")
+    # The words are checked elsewhere, and are most of a record.
+    if _is_too_deep({name: item for name, item in value.items() if name != "sentences"}):
+        raise RecordError(f"the JSON is nested more than {MAX_NESTING} deep")
+    if _LONG_NUMBER in content.translate(_DIGITS_TO_ZERO):
+        try:
+            value = EXACT_DECODER.decode(content.decode())
+        except RecursionError:
+            raise RecordError(f"the JSON is nested more than {MAX_NESTING} deep") from None
+    return cast(dict[str, Any], value)
+
+
+def _with_exact_numbers(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: _with_exact_numbers(item) for name, item in value.items()}
+    if isinstance(value, list):
+        return [_with_exact_numbers(item) for item in value]
+    if isinstance(value, _ExactFloat):
+        return orjson.Fragment(value.written)
+    return orjson.Fragment(str(value)) if type(value) is int and value.bit_length() > 63 else value
+
+
+def encode(record: Mapping[str, Any]) -> bytes:
+    try:
+        return orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE)
+    except orjson.JSONEncodeError:
+        try:
+            return orjson.dumps(_with_exact_numbers(record), option=orjson.OPT_APPEND_NEWLINE)
+        except (orjson.JSONEncodeError, RecursionError) as error:
+            raise RecordError(f"the record cannot be written as JSON: {error}") from None
+
+
+def is_number(value: Any) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool) and -math.inf < value < math.inf
+
+
+def read_records(path: FilePath) -> Iterator[Record]:
+    """The records of a JSON Lines file, which may be gzipped. A bad line raises RecordError."""
+    for batch in line_batches(path):
+        for line in batch:
+            try:
+                yield cast(Record, decode(line))
+            except RecordError as error:
+                raise RecordError(f"{line}: {error}") from None
+
+
+def write_records(records: Iterable[Mapping[str, Any]], stream: BinaryIO) -> None:
+    stream.writelines(map(encode, records))

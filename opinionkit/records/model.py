@@ -1,0 +1,147 @@
+"""The record that every tool reads and writes. It is a plain dict, so fields that we do not know pass through."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Mapping
+from itertools import accumulate
+from typing import Any, Literal, NotRequired, TypedDict, TypeVar, cast
+
+Polarity = Literal["positive", "negative", "neutral"]
+SIGNS: dict[str, int] = {"positive": 1, "negative": -1, "neutral": 0}
+POLARITIES: dict[int, Polarity] = {1: "positive", -1: "negative", 0: "neutral"}
+
+
+class Offsets(TypedDict):
+    start: int
+    end: int
+
+
+class Span(Offsets):
+    text: str
+
+
+class Word(Span):
+    lemma: str
+    upos: str
+    head: int
+    deprel: str
+    entity: NotRequired[str]
+    agent: NotRequired[int]
+
+
+class Sentence(Offsets):
+    words: list[Word]
+
+
+class Target(Span):
+    polarity: Polarity
+    lemma: NotRequired[str]
+    refers_to: NotRequired[Span]
+    owner: NotRequired[Span]
+
+
+class Source(TypedDict):
+    kind: Literal["writer", "phrase"]
+    text: NotRequired[str]
+    start: NotRequired[int]
+    end: NotRequired[int]
+    head: NotRequired[Offsets]
+    quoted: NotRequired[bool]
+    score: NotRequired[float]
+    rules: NotRequired[list[str]]
+
+
+class Opinion(Span, total=False):
+    polarity: Polarity
+    targets: list[Target]
+    rule: str
+    conceded: bool
+    participant: bool
+    participant_score: float
+    source: Source | None
+    sources: list[Source]
+
+
+class Evidence(TypedDict):
+    kind: str
+    side: str
+    weight: float
+    text: NotRequired[str]
+    start: NotRequired[int]
+    end: NotRequired[int]
+    target: NotRequired[Span]
+    conceded: NotRequired[bool]
+    post: NotRequired[Any]
+
+
+class Gold(TypedDict, total=False):
+    side: str | None
+    opinions: list[Opinion]
+    sentences: list[Sentence]
+
+
+class Record(TypedDict, total=False):
+    id: Any
+    text: str
+    topics: list[str | list[str]]
+    sentences: list[Sentence]
+    opinions: list[Opinion]
+    side: str | None
+    confidence: float | None
+    evidence: list[Evidence]
+    gold: Gold
+    replaced: dict[str, Any]
+    debate: Any
+    author: Any
+    reply_to: Any
+    agrees: bool | None
+
+
+def span(text: str, start: int, end: int) -> Span:
+    return {"text": text[start:end], "start": start, "end": end}
+
+
+def overlap(first: Mapping[str, Any], second: Mapping[str, Any]) -> bool:
+    return bool(first["start"] < second["end"] and second["start"] < first["end"])
+
+
+class Regions:
+    """Stretches of a text, which may overlap."""
+
+    def __init__(self, spans: Iterable[tuple[int, int]]) -> None:
+        ordered = sorted(spans)
+        self._starts = [start for start, _ in ordered]
+        self._furthest = [0, *accumulate((end for _, end in ordered), max)]
+
+    def hold(self, offset: int) -> bool:
+        return offset < self._furthest[bisect_right(self._starts, offset)]
+
+
+Holder = TypeVar("Holder", Record, Opinion)
+
+
+def updated(holder: Holder, **fields: Any) -> Holder:
+    """A copy with these fields. What stood there moves to `replaced`, and what stood there to `replaced.replaced`."""
+    copy: dict[str, Any] = dict(holder)
+    for name, value in fields.items():
+        level = copy
+        while name in level and level[name] != value:
+            level[name], value = value, level[name]
+            earlier = level.get("replaced", {})
+            level["replaced"] = dict(earlier) if isinstance(earlier, dict) else {"replaced": earlier}
+            level = level["replaced"]
+        level[name] = value
+    return cast(Holder, copy)
+
+
+def all_sources(opinion: Opinion) -> list[Source]:
+    """`sources` where several are right or proposed, or else the one `source`."""
+    source = opinion.get("source")
+    return opinion.get("sources") or ([source] if source else [])
+
+
+def is_within(head: Mapping[str, Any] | None, sources: Iterable[Source]) -> bool:
+    """Whether a word is part of one of the sources. None is the writer."""
+    return any(
+        source["kind"] == "writer" if head is None else source["kind"] == "phrase" and overlap(head, source)
+        for source in sources
+    )

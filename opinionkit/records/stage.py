@@ -1,0 +1,67 @@
+"""What every stage shares: records in, records out, in order."""
+
+import math
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import cache
+from itertools import islice
+from pathlib import Path
+from typing import Any, TypeVar
+
+from opinionkit.errors import InputError
+from opinionkit.records.model import Record
+
+BATCH_RECORDS = 256
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+class Stage(ABC):
+    """Call a stage on an iterable of records to get an iterator of new records. The originals are not changed."""
+
+    needs_everything = False
+    """True when the stage must see all the records before it can answer for one."""
+
+    @abstractmethod
+    def prepare(self, record: Mapping[str, Any]) -> Record:
+        """The record as `process` needs it. Raises RecordError when it cannot be used."""
+
+    @abstractmethod
+    def process(self, records: Sequence[Record]) -> list[Record]:
+        """The results for some prepared records."""
+
+    def __call__(self, records: Iterable[Mapping[str, Any]]) -> Iterator[Record]:
+        prepared = map(self.prepare, records)
+        while batch := list(islice(prepared, None if self.needs_everything else BATCH_RECORDS)):
+            yield from self.process(batch)
+
+
+def check_choice(what: str, chosen: str, choices: Iterable[str]) -> str:
+    if chosen not in choices:
+        raise InputError(f"unknown {what} {chosen!r}; choose from {', '.join(choices)}")
+    return chosen
+
+
+@cache
+def usable_cores(cgroup: Path = Path("/sys/fs/cgroup")) -> int:
+    """The cores that this process may run on, or fewer under a container's CPU quota."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    for files in (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]):
+        with suppress(OSError, ValueError):
+            quota, period = map(int, " ".join((cgroup / name).read_text() for name in files).split())
+            if quota > 0:
+                cores = min(cores, math.ceil(quota / period))
+    return cores
+
+
+def side_by_side(function: Callable[[Item], Result], items: Sequence[Item], threads: int | None) -> list[Result]:
+    """`map` on several threads, for functions that spend their time in ONNX Runtime."""
+    workers = min(threads or usable_cores(), len(items))
+    if workers <= 1:
+        return [function(item) for item in items]
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(workers) as pool:
+        return list(pool.map(function, items))

@@ -1,0 +1,138 @@
+"""A sentence as a tree, so that a syntactic rule reads like a line of grammar."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from opinionkit.records.model import Record, Sentence, Span, Word, span
+
+NOMINAL = frozenset({"NOUN", "PROPN", "PRON"})
+# No phrase that anyone would read is longer, and a bound keeps the work on a hostile tree linear.
+_LONGEST_PHRASE = 60
+
+
+class Node:
+    __slots__ = ("children", "deprel", "index", "lemma", "parent", "relation", "sentence", "upos", "word")
+
+    def __init__(self, word: Word, index: int, sentence: list["Node"]) -> None:
+        self.word, self.index, self.sentence = word, index, sentence
+        self.lemma, self.upos, self.deprel = word["lemma"].lower(), word["upos"], word["deprel"]
+        self.relation = self.deprel.partition(":")[0]
+        """`deprel` without its subtype: `nsubj` for `nsubj:pass`."""
+        self.parent: Node | None = None
+        self.children: list[Node] = []
+
+    @property
+    def start(self) -> int:
+        return self.word["start"]
+
+    @property
+    def end(self) -> int:
+        return self.word["end"]
+
+    @property
+    def form(self) -> str:
+        return self.word["text"].lower()
+
+    def kids(self, *relations: str) -> list["Node"]:
+        """The children in any of these relations, given with or without a subtype."""
+        return [child for child in self.children if child.relation in relations or child.deprel in relations]
+
+    def kid(self, *relations: str) -> "Node | None":
+        for child in self.children:
+            if child.relation in relations or child.deprel in relations:
+                return child
+        return None
+
+    def marker(self) -> str:
+        """The preposition or conjunction that introduces this word's phrase, such as "than" or "according to"."""
+        markers = self.kids("case", "mark")
+        return " ".join(word.form for marker in markers for word in [marker, *marker.kids("fixed")]) if markers else ""
+
+    def ancestors(self) -> Iterator["Node"]:
+        node = self.parent
+        for _ in range(_LONGEST_PHRASE):
+            if node is None:
+                return
+            yield node
+            node = node.parent
+
+    def with_conjuncts(self) -> list["Node"]:
+        """This word and those joined to it by "and" or "or"."""
+        return [self, *self.kids("conj")]
+
+    def subject(self) -> "Node | None":
+        """The subject, also one that is shared with an earlier conjunct or a controlling verb."""
+        for node in (self, *self.ancestors()):
+            if subject := node.kid("nsubj", "csubj"):
+                return subject.antecedent()
+            if node.relation == "xcomp" and node.parent and (controller := node.parent.kid("obj")):
+                return controller
+            if node.relation not in ("conj", "xcomp"):
+                break
+        return None
+
+    def antecedent(self) -> "Node":
+        """The noun that a relative pronoun stands for; any other word stands for itself."""
+        clause = self.parent
+        if self.lemma in ("who", "which", "that") and clause and clause.deprel == "acl:relcl" and clause.parent:
+            return clause.parent
+        return self
+
+    def phrase(self, text: str, relations: frozenset[str]) -> Span:
+        """The span of this word and of the words that hang from it by these relations."""
+        members = [self]
+        for member in members:
+            if len(members) < _LONGEST_PHRASE:
+                members += [
+                    child
+                    for child in member.children
+                    if child.relation in relations
+                    or child.deprel in relations
+                    or (member is not self and child.relation == "case" and child.index < self.index)
+                ]
+        return span(text, min(member.start for member in members), max(member.end for member in members))
+
+
+def tree(sentence: Sentence) -> list[Node]:
+    """The sentence's words in order, linked to their heads."""
+    nodes: list[Node] = []
+    nodes += [Node(word, index, nodes) for index, word in enumerate(sentence["words"])]
+    for node in nodes:
+        if head := node.word["head"]:
+            node.parent = parent = nodes[head - 1]
+            parent.children.append(node)
+    return nodes
+
+
+class Forest:
+    """A record's sentences, for finding the words under a span. A tree is built when it is first needed."""
+
+    def __init__(self, record: Record) -> None:
+        self.sentences = record["sentences"]
+        self._ends = [sentence["end"] for sentence in self.sentences]
+        self._trees: dict[int, list[Node]] = {}
+
+    def sentence_at(self, offset: int) -> int:
+        """The index of the sentence at or after an offset."""
+        return bisect_right(self._ends, offset)
+
+    def tree(self, index: int) -> list[Node]:
+        if index not in self._trees:
+            self._trees[index] = tree(self.sentences[index]) if 0 <= index < len(self.sentences) else []
+        return self._trees[index]
+
+    def nodes(self, place: Mapping[str, Any]) -> list[Node]:
+        """The words that a span touches, in the sentence where it starts."""
+        nodes = self.tree(self.sentence_at(place["start"]))
+        first = bisect_right(nodes, place["start"], key=lambda node: node.word["end"])
+        return nodes[first : bisect_left(nodes, place["end"], first, key=lambda node: node.word["start"])]
+
+    def head(self, place: Mapping[str, Any]) -> Node | None:
+        """The word of a span that stands highest in the tree."""
+        nodes = self.nodes(place)
+        if len(nodes) < 2:
+            return nodes[0] if nodes else None
+        inside = range(nodes[0].index, nodes[-1].index + 1)
+        tops = [node for node in nodes if node.parent is None or node.parent.index not in inside]
+        return min(tops, key=lambda node: (node.upos == "PUNCT", sum(1 for _ in node.ancestors()), -node.index))
