@@ -1,0 +1,1 @@
+"""Running the shipped encoders with ONNX Runtime."""

@@ -1,0 +1,42 @@
+"""Word pieces and their frozen embeddings, shared by every model that was built on the same encoder."""
+
+from functools import cache, lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from opinionkit.errors import ModelError
+from opinionkit.files import MODELS
+
+MAX_PIECES_A_WORD = 12
+MAX_PIECES = 256
+"""The longest input of any encoder, `[CLS]` and `[SEP]` included."""
+
+
+class Vocabulary:
+    def __init__(self, name: str) -> None:
+        self.name = name
+        try:
+            self._tokenizer = Tokenizer.from_file(str(MODELS / f"{name}.tokenizer.json"))
+            with np.load(MODELS / f"{name}.embeddings.npz") as arrays:
+                self._rows, self._scales = arrays["rows"], arrays["scales"]
+        except Exception as error:  # tokenizers raises the bare Exception
+            raise ModelError(f"the {name} vocabulary is missing or damaged; reinstall opinionkit") from error
+        self.first, self.separator, self.unknown = map(self._tokenizer.token_to_id, ("[CLS]", "[SEP]", "[UNK]"))
+        # A user's own "[SEP]" is text.
+        self._tokenizer.encode_special_tokens = True
+        self.pieces = lru_cache(maxsize=1 << 16)(self._pieces)
+
+    def _pieces(self, word: str) -> tuple[int, ...]:
+        ids = self._tokenizer.encode(word[:100], add_special_tokens=False).ids
+        return tuple(ids[:MAX_PIECES_A_WORD]) or (self.unknown,)
+
+    def embed(self, ids: NDArray[np.int64]) -> NDArray[np.float32]:
+        embedded: NDArray[np.float32] = self._rows[ids] * self._scales[ids]
+        return embedded
+
+
+@cache
+def vocabulary(name: str) -> Vocabulary:
+    return Vocabulary(name)

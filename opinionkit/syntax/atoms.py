@@ -1,0 +1,65 @@
+"""Cut text wherever a word might end. The parser then decides which of these atoms belong together."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from opinionkit.records.markup import EMOJI, QUOTED_LINE
+
+_ATOM = re.compile(
+    r"(?P<link>(?:https?://|www\.)[^\s<>\"]*[\w/]|\w[\w.+-]{0,63}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,5})"
+    rf"|(?P<emoji>[\U0001f1e6-\U0001f1ff]{{2}}|[{EMOJI}](?:[\ufe0f\U0001f3fb-\U0001f3ff]|\u200d[{EMOJI}])*)"
+    r"|n't\b|'(?:s|m|d|re|ve|ll)\b(?!')"
+    r"|(?:do|does|did|ca|wo|is|was|were|are|ai|has|have|had|would|could|should)(?=nt\b)|[^\W\d_]{2,6}(?=n't\b)"
+    r"|can(?=not\b)|(?:gon|wan)(?=na\b)|got(?=ta\b)|i(?=(?:m|ve)\b)|(?:it|that|there|what|he|she|let)(?=s\b)"
+    r"|(?:you|they)(?=(?:re|ve|ll)\b)|a(?=lot\b)"
+    r"|\d+|[^\W\d_][^\W_]*|(?P<mark>\S)(?P=mark)*",
+    re.IGNORECASE,
+)
+_LINE = re.compile(r"[^\n]*\n?")
+# Mail and Usenet wrap lines at 60 to 80 columns, so only a shorter line was ended by its writer.
+_WRAPPED_LINE_LENGTH = 55
+SHAPES = 9
+
+
+class Atom(NamedTuple):
+    start: int
+    end: int
+    spelling: str
+    """What the encoder reads."""
+    shape: int
+    """Letter case and spacing, which the uncased encoder would lose. Shape 0 is for the rest of a word's pieces."""
+    attached: bool
+
+
+def paragraphs(text: str) -> Iterator[tuple[int, int]]:
+    """Spans of plain text that no sentence crosses. The `>` that marks a quoted line is left out."""
+    start = 0
+    for line in _LINE.finditer(text):
+        if quoted := QUOTED_LINE.match(text, line.start(), line.end()):
+            yield start, line.start()
+            yield quoted.end(1), line.end()
+            start = line.end()
+        elif len(line[0].rstrip()) < _WRAPPED_LINE_LENGTH:
+            yield start, line.end()
+            start = line.end()
+
+
+@lru_cache(maxsize=1 << 16)
+def case_shape(word: str) -> int:
+    if not word[:1].isupper():
+        return 1 if word.islower() else 2
+    return 3 if len(word) > 1 and word.isupper() else 4
+
+
+def atoms(text: str, start: int, end: int) -> list[Atom]:
+    found = []
+    previous_end = -1
+    for match in _ATOM.finditer(text, start, end):
+        kind = match.lastgroup
+        spelling = match[0][:40] if kind is None else {"link": "url", "emoji": ":)", "mark": match[0][:3]}[kind]
+        attached = match.start() == previous_end
+        previous_end = match.end()
+        found.append(Atom(match.start(), previous_end, spelling, case_shape(spelling) + 4 * attached, attached))
+    return found

@@ -1,0 +1,36 @@
+"""The stage behind op-parse."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, cast
+
+from opinionkit.files import FilePath
+from opinionkit.methods import PARSERS
+from opinionkit.records.model import Record, Sentence, updated
+from opinionkit.records.stage import Stage, check_choice
+from opinionkit.records.validation import check_text
+from opinionkit.syntax.bundled import BundledParser
+from opinionkit.syntax.stanza_parser import StanzaParser
+
+
+class Parse(Stage):
+    """Adds `sentences`. `model` is a parser from op-train, or the folder of Stanza's models."""
+
+    def __init__(
+        self,
+        parser: str = PARSERS[0],
+        *,
+        model: FilePath | None = None,
+        text_field: str = "text",
+        threads: int | None = None,
+    ) -> None:
+        back_end = StanzaParser if check_choice("parser", parser, PARSERS) == "stanza" else BundledParser
+        self._parse: Callable[[Sequence[str]], list[list[Sentence]]] = back_end(model, threads)
+        self._text_field = text_field
+
+    def prepare(self, record: Mapping[str, Any]) -> Record:
+        check_text(record, self._text_field)
+        return updated(cast(Record, record), text=record[self._text_field])
+
+    def process(self, records: Sequence[Record]) -> list[Record]:
+        parsed = self._parse([record["text"] or "" for record in records])
+        return [updated(record, sentences=sentences) for record, sentences in zip(records, parsed, strict=True)]
