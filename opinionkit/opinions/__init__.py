@@ -1,0 +1,1 @@
+"""Sentences to opinions, their targets and concessions."""

@@ -1,0 +1,62 @@
+"""The stage behind op-pair."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from opinionkit.files import FilePath
+from opinionkit.methods import PAIR_METHODS
+from opinionkit.opinions.lexicon import default_lexicon, read_lexicon
+from opinionkit.opinions.reference import link_target
+from opinionkit.opinions.rules import rule_opinions
+from opinionkit.records.model import Opinion, Record, overlap, updated
+from opinionkit.records.stage import Stage, check_choice, side_by_side
+from opinionkit.records.tree import Forest
+from opinionkit.records.validation import checked
+
+
+class Pair(Stage):
+    """Adds `opinions`, each with its `targets`."""
+
+    def __init__(
+        self,
+        method: str = PAIR_METHODS[0],
+        *,
+        lexicon: FilePath | None = None,
+        model: FilePath | None = None,
+        threads: int | None = None,
+    ) -> None:
+        self._lexicon = read_lexicon(lexicon) if lexicon else default_lexicon()
+        self._has_own_lexicon = lexicon is not None
+        self._tagger = None
+        if check_choice("method", method, PAIR_METHODS) == "learned":
+            from opinionkit.opinions.tagger import Tagger
+
+            self._tagger = Tagger(model)
+        self._threads = threads if self._tagger else 1
+
+    def prepare(self, record: Mapping[str, Any]) -> Record:
+        return checked(record, needs=("sentences",))
+
+    def process(self, records: Sequence[Record]) -> list[Record]:
+        return side_by_side(self._pair, records, self._threads)
+
+    def _pair(self, record: Record) -> Record:
+        text, forest = record["text"], Forest(record)
+        opinions: list[Opinion] = []
+        for index, sentence in enumerate(forest.sentences):
+            ruled = rule_opinions(text, sentence, self._lexicon, partial(forest.tree, index))
+            opinions += self._merged(list(self._tagger(text, sentence)), list(ruled)) if self._tagger else ruled
+        if self._tagger:
+            for opinion in opinions:
+                for target in opinion["targets"]:
+                    link_target(text, forest, target)
+        return updated(record, opinions=opinions)
+
+    def _merged(self, tagged: list[Opinion], ruled: list[Opinion]) -> list[Opinion]:
+        """The rules fill in where the tagger pairs nothing. The user's own words count wherever they are."""
+        if not self._has_own_lexicon and any(opinion["targets"] for opinion in tagged):
+            return tagged
+        added = [opinion for opinion in ruled if opinion["targets"]]
+        kept = [opinion for opinion in tagged if not any(overlap(opinion, other) for other in added)]
+        return sorted(kept + added, key=lambda opinion: opinion["start"])
