@@ -1,0 +1,1 @@
+"""Opinions to a side."""

@@ -1,0 +1,178 @@
+"""The association table: what op-mine counted, and the probabilities that follow from it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from opinionkit.errors import InputError, RecordError
+from opinionkit.files import FilePath
+from opinionkit.records.jsonl import decode, is_number, line_batches
+from opinionkit.records.model import SIGNS, Target
+from opinionkit.stance.topics import Debate, debate_between, folded
+
+FORMAT = "opinionkit-associations"
+FORMAT_VERSION = 1
+_DECIMALS = 4
+
+TopicPolarity = tuple[int, str]
+
+
+def target_key(target: Target, debate: Debate) -> tuple[str, int | None]:
+    """What a target is filed under, and the side that it names, if any."""
+    side = debate.side_named(target["text"])
+    return folded(target.get("lemma") or target["text"] if side is None else debate.names[side]), side
+
+
+@dataclass
+class DebateCounts:
+    debate: Debate
+    window: int
+    documents: int = 0
+    mentions: Counter[int] = field(default_factory=Counter)
+    """For each side, the documents that name its topic."""
+    near: dict[tuple[str, str], Counter[TopicPolarity]] = field(default_factory=lambda: defaultdict(Counter))
+    """For each target and polarity, how often it stood in the vicinity of each opinion about a topic."""
+    nouns: dict[str, Counter[int]] = field(default_factory=lambda: defaultdict(Counter))
+    """For each noun, the documents that it shares with each side's topic."""
+
+    def support(self, target: str, polarity: str, smoothing: float = 0) -> tuple[float, float]:
+        """The paper's w and u (equations 2 and 3). `smoothing` adds sightings that favour neither side."""
+        if not (seen := self.near.get((target, polarity))) or not (total := seen.total() + smoothing):
+            return 0, 0
+        return (seen[0, "positive"] + seen[1, "negative"]) / total, (seen[0, "negative"] + seen[1, "positive"]) / total
+
+    def closer_topic(self, noun: str) -> int | None:
+        """The side whose topic has the higher PMI with a noun. The noun's own frequency cancels out."""
+        shared = self.nouns.get(noun, Counter())
+        first, second = shared[0] * max(1, self.mentions[1]), shared[1] * max(1, self.mentions[0])
+        return None if first == second else int(second > first)
+
+    def rows(self) -> Iterator[dict[str, Any]]:
+        names = self.debate.names
+        yield {
+            "format": FORMAT,
+            "version": FORMAT_VERSION,
+            "topics": self.debate.topics,
+            "window": self.window,
+            "documents": self.documents,
+            "mentions": {name: self.mentions[side] for side, name in enumerate(names)},
+        }
+        for (target, polarity), seen in sorted(self.near.items()):
+            counts = {name: {each: seen[side, each] for each in SIGNS} for side, name in enumerate(names)}
+            shares = {
+                name: {each: round(count / (seen.total() or 1), _DECIMALS) for each, count in row.items()}
+                for name, row in counts.items()
+            }
+            yield {"target": target, "polarity": polarity, "counts": counts, "probabilities": shares}
+        for noun, shared in sorted(self.nouns.items()):
+            yield {"noun": noun, "documents": {name: shared[side] for side, name in enumerate(names)}}
+
+
+def _count(value: Any) -> int:
+    if not is_number(value) or value < 0 or value != int(value):
+        raise RecordError("a count must be a whole number, 0 or more")
+    return int(value)
+
+
+def _by_side(row: Mapping[str, Any], name: str, debate: Debate) -> Iterator[tuple[int, Any]]:
+    for topic, value in row[name].items():
+        if (side := debate.side_called(topic)) is None:
+            raise RecordError(f'"{topic}" is not a topic of the header above')
+        yield side, value
+
+
+def _polarity(name: str) -> str:
+    if folded(name) not in SIGNS:
+        raise RecordError(f'"{name}" is not positive, negative or neutral')
+    return folded(name)
+
+
+def _pair_counts(row: Mapping[str, Any], debate: Debate) -> Counter[TopicPolarity]:
+    def cells(name: str) -> dict[TopicPolarity, Any]:
+        return {
+            (side, _polarity(each)): value for side, by in _by_side(row, name, debate) for each, value in by.items()
+        }
+
+    seen = Counter({cell: _count(value) for cell, value in cells("counts").items()})
+    for cell, share in cells("probabilities").items() if "probabilities" in row else ():
+        if abs(share - seen[cell] / (seen.total() or 1)) > 0.005:
+            raise RecordError('"probabilities" do not follow from "counts"; edit the counts and delete "probabilities"')
+    return seen
+
+
+class Associations:
+    """The counts for any number of debates."""
+
+    def __init__(self) -> None:
+        self._debates: dict[tuple[str, ...], DebateCounts] = {}
+        self._open: DebateCounts | None = None
+
+    def __iter__(self) -> Iterator[DebateCounts]:
+        return (self._debates[key] for key in sorted(self._debates))
+
+    def counts(self, debate: Debate, window: int) -> DebateCounts:
+        """The counts to add to. Spellings and aliases are pooled in a way that does not depend on their order."""
+        key = tuple(map(folded, debate.names))
+        counts = self._debates.get(key) or self._debates.setdefault(key, DebateCounts(debate, window))
+        if counts.window != window:
+            raise RecordError(f"tables mined with windows of {counts.window} and {window} sentences do not add up")
+        if counts.debate is not debate or not counts.documents:
+            both = zip(counts.debate.topics, debate.topics, strict=True)
+            counts.debate = debate_between([[min(old[0], new[0]), *sorted({*old[1:], *new[1:]})] for old, new in both])
+        return counts
+
+    def for_debate(self, debate: Debate) -> tuple[DebateCounts, bool] | None:
+        """The counts for these two topics under any of their names, and whether the sides are in the other order."""
+        if exact := self._debates.get(tuple(map(folded, debate.names))):
+            return exact, False
+        for counts in self:
+            sides = [{counts.debate.side_called(name) for name in topic} - {None} for topic in debate.topics]
+            if sides in ([{0}, {1}], [{1}, {0}]):
+                return counts, sides[0] == {1}
+        return None
+
+    def rows(self) -> Iterator[dict[str, Any]]:
+        """The table as JSON objects: for each debate a header, then its pairs, then its nouns."""
+        for counts in self:
+            yield from counts.rows()
+
+    @classmethod
+    def read(cls, *paths: FilePath) -> Self:
+        """The sum of the tables in these files."""
+        table = cls()
+        for path in paths:
+            table._open = None
+            for line in (line for batch in line_batches(path) for line in batch):
+                try:
+                    table.add_row(decode(line))
+                except RecordError as error:
+                    raise InputError(f"{line}: {error}") from None
+        return table
+
+    def takes(self, row: Mapping[str, Any]) -> bool:
+        """Whether a row is a table's header, or follows one."""
+        return row.get("format") == FORMAT or self._open is not None
+
+    def add_row(self, row: Mapping[str, Any]) -> None:
+        try:
+            self._open = self._add_row(row, self._open)
+        except (KeyError, TypeError, AttributeError):
+            raise RecordError("not a header, a pair or a noun as op-mine writes them") from None
+
+    def _add_row(self, row: Mapping[str, Any], counts: DebateCounts | None) -> DebateCounts:
+        if row.get("format") == FORMAT:
+            if row["version"] != FORMAT_VERSION:
+                raise RecordError(f"table format {row['version']} is unknown to this release; upgrade opinionkit")
+            counts = self.counts(debate_between(row["topics"]), _count(row["window"]))
+            counts.documents += _count(row["documents"])
+            counts.mentions.update({side: _count(n) for side, n in _by_side(row, "mentions", counts.debate)})
+        elif counts is None:
+            raise RecordError("not an association table: its first line must be the header that op-mine writes")
+        elif "noun" in row:
+            counts.nouns[folded(row["noun"])].update(
+                {side: _count(n) for side, n in _by_side(row, "documents", counts.debate)}
+            )
+        else:
+            counts.near[folded(row["target"]), _polarity(row["polarity"])].update(_pair_counts(row, counts.debate))
+        return counts

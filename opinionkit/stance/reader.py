@@ -1,0 +1,82 @@
+"""The reader: a cross-encoder that reads a post beside its two topics."""
+
+import math
+from dataclasses import dataclass
+from itertools import accumulate
+
+import numpy as np
+
+from opinionkit.files import FilePath
+from opinionkit.neural.network import Floats, network, softmax
+from opinionkit.records.model import span
+from opinionkit.stance.clues import Clue
+from opinionkit.stance.reading import Statement, pages, question, statements
+from opinionkit.stance.topics import Debate
+
+# Asking with the topics the other way round doubles the cost, and changes only answers that are closer than this.
+_SURE_LOG_ODDS = 2.0
+_MOST_SENTENCES = 3
+
+
+@dataclass
+class Reading:
+    clues: list[Clue]
+    sidedness: float
+    """Log-odds that the post takes a side at all."""
+
+
+@dataclass
+class _PageReading:
+    page: list[Statement]
+    log_odds: float
+    sidedness: float
+    deciding: Floats
+
+
+class Reader:
+    def __init__(self, model: FilePath | None) -> None:
+        self._network = network("reader", model)
+
+    def __call__(self, text: str, debate: Debate) -> Reading | None:
+        """None when the text has no words."""
+        readings = [self._read(page, debate) for page in pages(statements(self._network.vocabulary, text, debate))]
+        if not readings:
+            return None
+        # However many pages of a long post are off the subject, they must not drown the one that is on it.
+        most_sided = max(readings, key=lambda reading: reading.sidedness)
+        counted = [reading for reading in readings if reading.sidedness > 0] or [most_sided]
+        total = sum(reading.sidedness for reading in counted)
+        clues = [
+            clue.scaled(reading.sidedness / total if len(counted) > 1 else 1)
+            for reading in counted
+            for clue in _clues(text, reading)
+        ]
+        return Reading(clues, most_sided.sidedness)
+
+    def _ask(self, page: list[Statement], first: str, second: str) -> tuple[Floats, Floats]:
+        outputs, arrays = self._network(question(self._network.vocabulary, page, first, second)), self._network.arrays
+        verdict = arrays["verdict.weight"] @ np.maximum(outputs["pooled"][0], 0) + arrays["verdict.bias"]
+        return verdict, softmax(outputs["deciding"][1:])[:, 1]
+
+    def _read(self, page: list[Statement], debate: Debate) -> _PageReading:
+        verdict, deciding = self._ask(page, *debate.names)
+        if abs(verdict[0] - verdict[1]) < _SURE_LOG_ODDS:
+            verdict = (verdict + self._ask(page, *debate.names[::-1])[0][[1, 0, 2]]) / 2
+        first, second, neither = verdict.tolist()
+        return _PageReading(page, first - second, math.log(math.exp(first) + math.exp(second)) - neither, deciding)
+
+
+def _clues(text: str, reading: _PageReading) -> list[Clue]:
+    """The page's verdict, shared among the writer's sentences that the reader marks as deciding."""
+    ends = accumulate(len(statement.pieces) for statement in reading.page)
+    marked = [
+        (float(reading.deciding[end - len(statement.pieces) : end].mean()) + 1e-6, statement)
+        for statement, end in zip(reading.page, ends, strict=True)
+    ]
+    marked = [item for item in marked if not item[1].is_quoted] or marked
+    marked.sort(key=lambda item: -item[0])
+    best = [item for item in marked[:_MOST_SENTENCES] if item[0] > marked[0][0] / 2]
+    scale = abs(reading.log_odds) / sum(mark for mark, _ in best)
+    return [
+        Clue("reader", int(reading.log_odds < 0), mark * scale, span(text, each.start, each.end)) for mark, each in best
+    ]

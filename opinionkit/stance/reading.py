@@ -1,0 +1,97 @@
+"""A post and its two topics as the reader sees them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from opinionkit.neural.inputs import Window
+from opinionkit.neural.vocabulary import MAX_PIECES, Vocabulary
+from opinionkit.records.markup import PlainText, name_emoji, plain, quotations
+from opinionkit.stance.topics import Debate
+from opinionkit.syntax.atoms import paragraphs
+
+_SENTENCE = re.compile(r"\S.*?(?:[.!?][\"')]?(?=\s)|\S(?=\s*+\Z))|\S", re.DOTALL)
+_CHUNK = re.compile(r"\S{1,100}")
+_LINK = re.compile(r"(?:https?://|www\.)\S+")
+_NAME_PIECES = 16
+POST_PIECES = MAX_PIECES - 2 * _NAME_PIECES - 8
+
+
+@dataclass
+class Statement:
+    """A sentence, or as much of one as fits in a window."""
+
+    start: int
+    end: int
+    pieces: list[int]
+    is_quoted: bool
+
+
+def _pieces(vocabulary: Vocabulary, text: str) -> list[int]:
+    return [piece for word in name_emoji(text).split() for piece in vocabulary.pieces(word)]
+
+
+def _with_printed_names(text: str, debate: Debate) -> str:
+    parts, copied = [], 0
+    for mention in debate.mentions(text):
+        if mention.is_alias:
+            parts += [text[copied : mention.start], debate.names[mention.side], " " * text[mention.end :][:1].isalnum()]
+            copied = mention.end
+    return "".join(parts) + text[copied:]
+
+
+def _fitting(vocabulary: Vocabulary, text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """A sentence's span, cut between words where it would fill more than half a window."""
+    used, last_end = 0, start
+    for chunk in _CHUNK.finditer(text, start, end):
+        size = len(_pieces(vocabulary, chunk[0]))
+        if used and used + size > POST_PIECES // 2:
+            yield start, last_end
+            start, used = chunk.start(), 0
+        used, last_end = used + size, chunk.end()
+    yield start, end
+
+
+def statements(vocabulary: Vocabulary, text: str, debate: Debate) -> list[Statement]:
+    shown = PlainText(text)
+    quoted = quotations(text)[::-1]
+    found = []
+    for paragraph in paragraphs(shown.text):
+        for sentence in _SENTENCE.finditer(shown.text, *paragraph):
+            for first, last in _fitting(vocabulary, shown.text, *sentence.span()):
+                start, end = shown.original_span(first, last)
+                while quoted and quoted[-1].end <= start:
+                    quoted.pop()
+                is_quoted = bool(quoted) and quoted[-1].start <= start
+                words = _with_printed_names(_LINK.sub("(link)", shown.text[first:last]), debate)
+                # The encoder sees no line breaks, so a full stop stands for one.
+                words += "." if last == sentence.end() and words[-1].isalnum() else ""
+                pieces = _pieces(vocabulary, f'You said: "{words}"' if is_quoted else words)
+                found += [
+                    Statement(start, end, pieces[i : i + POST_PIECES], is_quoted)
+                    for i in range(0, len(pieces), POST_PIECES)
+                ]
+    return found
+
+
+def pages(found: Sequence[Statement]) -> Iterator[list[Statement]]:
+    """Runs of statements that each fit in one window."""
+    page: list[Statement] = []
+    used = 0
+    for statement in found:
+        if used + len(statement.pieces) > POST_PIECES:
+            yield page
+            page, used = [], 0
+        page.append(statement)
+        used += len(statement.pieces)
+    if page:
+        yield page
+
+
+def question(vocabulary: Vocabulary, page: Sequence[Statement], first: str, second: str) -> Window:
+    """The page beside the claim that the first topic is better. Outputs are at `[CLS]` and the page's pieces."""
+    post = [piece for statement in page for piece in statement.pieces]
+    better, worse = (_pieces(vocabulary, plain(name))[:_NAME_PIECES] for name in (first, f"{second}."))
+    claim = [*better, *_pieces(vocabulary, "is better than"), *worse]
+    ids = [vocabulary.first, *post, vocabulary.separator, *claim, vocabulary.separator]
+    return Window(ids, [0] * len(ids), list(range(len(post) + 1)))
