@@ -1,0 +1,49 @@
+"""Who might hold an opinion, by the parse alone (Deng and Wiebe 2016, section 5.2)."""
+
+from collections.abc import Container, Iterator, Sequence
+
+from opinionkit.records.tree import Node
+
+_POINTING_WORDS = frozenset({"those", "these", "some", "many", "all", "both", "other", "most", "few"})
+_REPORTED = ("ccomp", "parataxis")
+
+
+def is_entity(node: Node, animate: Container[str]) -> bool:
+    """Whether a word heads a named entity, a pronoun or an animate noun."""
+    if node.relation in ("flat", "det", "expl", "goeswith"):
+        return False
+    if node.upos in ("PROPN", "PRON") or "entity" in node.word:
+        return True
+    return node.lemma in (animate if node.upos == "NOUN" else _POINTING_WORDS) and node.relation != "amod"
+
+
+def dominating_phrases(head: Node) -> Iterator[Node]:
+    """A6: the subjects and "according to" phrases of the clauses that govern an expression, the nearest first."""
+    for clause in (head, *head.ancestors()):
+        yield from (child for child in clause.kids("obl", "nmod") if child.marker() == "according to")
+        # In `"It is fine," she said`, a parse may hang the speaker's verb from the quotation.
+        for aside in clause.kids("parataxis"):
+            if aside.upos == "VERB" and not aside.kid("obj", "ccomp", "xcomp") and not _is_above(aside, head):
+                yield from aside.kids("nsubj")
+        governor = clause.parent
+        is_reported = clause.relation in _REPORTED or (clause.relation == "xcomp" and clause.upos != "VERB")
+        if governor and is_reported and governor.upos in ("VERB", "ADJ") and (subject := governor.subject()):
+            yield subject
+
+
+def _is_above(node: Node, other: Node) -> bool:
+    return node is other or node in other.ancestors()
+
+
+def semantic_agents(expression: Sequence[Node]) -> Iterator[Node]:
+    """A9: the ARG0 of each predicate in an expression."""
+    for node in expression:
+        agent = node.word.get("agent")
+        if isinstance(agent, int) and 0 < agent <= len(node.sentence):
+            yield node.sentence[agent - 1].antecedent()
+
+
+def syntactic_agents(head: Node) -> Iterator[Node]:
+    """A10: the subject of an expression, or the "by" phrase that stands for it in the passive."""
+    if agent := head.kid("obl:agent") or (None if head.kid("aux:pass") else head.subject()):
+        yield agent

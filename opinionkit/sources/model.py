@@ -1,0 +1,42 @@
+"""What op-train sources learns, as one file."""
+
+from dataclasses import dataclass, fields
+from typing import Self
+
+import numpy as np
+
+from opinionkit.errors import InputError
+from opinionkit.files import FilePath, display_name, read_text
+from opinionkit.psl import Program, parse_rules
+from opinionkit.sources.atoms import ARITIES
+from opinionkit.sources.stored import load_arrays, save_arrays
+
+
+@dataclass
+class SourceModel:
+    holder_crf: bytes
+    expression_crf: bytes
+    joint_rules: bytes
+    neural_rules: bytes
+    """Rule files with their learned weights."""
+
+    @classmethod
+    def load(cls, path: FilePath | None) -> Self:
+        arrays = load_arrays("sources", path, [field.name for field in fields(cls)])
+        return cls(**{name: array.tobytes() for name, array in arrays.items()})
+
+    def save(self, path: FilePath) -> None:
+        save_arrays("sources", path, {name: np.frombuffer(content, np.uint8) for name, content in vars(self).items()})
+
+
+def read_rules(path: FilePath) -> Program:
+    """A user's rule file. A misspelt predicate would be silently false, so it is an error."""
+    program = parse_rules(read_text(path), display_name(path))
+    known = {name.lower(): arity for name, arity in ARITIES.items()}
+    for predicate, arity in program.predicates.items():
+        if known.get(predicate) != arity:
+            choices = ", ".join(f"{name}/{count}" for name, count in ARITIES.items())
+            raise InputError(f"{display_name(path)}: there is no predicate {predicate}/{arity}; there are {choices}")
+    if "source" not in program.predicates:
+        raise InputError(f"{display_name(path)}: no rule says anything about Source")
+    return program

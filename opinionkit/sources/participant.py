@@ -1,0 +1,58 @@
+"""The stage behind op-classify-participant (Deng and Wiebe 2016, section 4)."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import fields
+from typing import Any
+
+from opinionkit.errors import ModelError
+from opinionkit.files import FilePath
+from opinionkit.methods import PARTICIPANT_METHODS
+from opinionkit.records.model import Opinion, Record, updated
+from opinionkit.records.stage import Stage, check_choice, side_by_side
+from opinionkit.records.tree import Forest
+from opinionkit.records.validation import checked
+from opinionkit.sources.pointer import Pointer, Pointing
+from opinionkit.sources.stored import load_arrays
+from opinionkit.sources.urae import Autoencoder
+
+AUTOENCODER_ARRAYS = [field.name for field in fields(Autoencoder)]
+
+
+class ClassifyParticipant(Stage):
+    """Adds `participant` and `participant_score`, the SVM's margin, to each opinion."""
+
+    def __init__(
+        self, method: str = PARTICIPANT_METHODS[0], *, model: FilePath | None = None, threads: int | None = None
+    ) -> None:
+        arrays = load_arrays(
+            "participant", model, [check_choice("method", method, PARTICIPANT_METHODS), *AUTOENCODER_ARRAYS]
+        )
+        self._plane = arrays.pop(method)
+        if not len(self._plane):
+            raise ModelError(f"{model}: this model was trained with --paper-only; use --method urae")
+        self._autoencoder = Autoencoder(**arrays)
+        self._pointer = Pointer() if method == "encoder" else None
+        self._threads = threads if self._pointer else 1
+
+    def prepare(self, record: Mapping[str, Any]) -> Record:
+        return checked(record, needs=("sentences", "opinions"))
+
+    def process(self, records: Sequence[Record]) -> list[Record]:
+        def classify(record: Record) -> Record:
+            return record | {"opinions": self.classified(record["text"], Forest(record), record["opinions"])}
+
+        return side_by_side(classify, records, self._threads)
+
+    def classified(
+        self, text: str, forest: Forest, opinions: Sequence[Opinion], pointings: Sequence[Pointing] | None = None
+    ) -> list[Opinion]:
+        """A caller that has already run the shipped pointer passes its `pointings`."""
+        if self._pointer:
+            vectors = [pointing.vector for pointing in pointings or self._pointer(text, forest, opinions)]
+        else:
+            vectors = [self._autoencoder.embed(forest.nodes(opinion)) for opinion in opinions]
+        scores = [round(float(vector @ self._plane[:-1] + self._plane[-1]), 4) for vector in vectors]
+        return [
+            updated(opinion, participant=score > 0, participant_score=score)
+            for opinion, score in zip(opinions, scores, strict=True)
+        ]

@@ -1,0 +1,74 @@
+"""Expression embeddings from an unfolding recursive autoencoder (Socher et al. 2011)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from opinionkit.neural.network import Floats
+from opinionkit.neural.vocabulary import vocabulary
+from opinionkit.records.markup import plain
+from opinionkit.records.tree import Node
+
+DIMENSIONS = 100
+MOST_WORDS = 8
+WORD_VECTORS = "minilm"
+
+Shape = int | tuple["Shape", "Shape"]
+"""A binary tree whose leaves are the positions of an expression's words."""
+
+
+def binarised(nodes: Sequence[Node]) -> Shape:
+    """The dependency tree of some words as a binary one: a head takes in its dependents, the nearest first."""
+    position = {node: i for i, node in enumerate(nodes)}
+
+    def joined(shapes: list[tuple[int, Shape]], centre: int, shape: Shape) -> Shape:
+        for place, other in sorted(shapes, key=lambda item: (item[0] < centre, abs(item[0] - centre))):
+            shape = (other, shape) if place < centre else (shape, other)
+        return shape
+
+    def below(node: Node) -> tuple[int, Shape]:
+        return position[node], joined(
+            [below(child) for child in node.children if child in position], position[node], position[node]
+        )
+
+    first, *others = (below(node) for node in nodes if node.parent not in position)
+    return joined(others, *first)
+
+
+def raw_word_vectors(nodes: Sequence[Node]) -> Floats:
+    words = vocabulary(WORD_VECTORS)
+    return np.stack([words.embed(np.array(words.pieces(plain(node.form)))).mean(0) for node in nodes])
+
+
+@dataclass
+class Autoencoder:
+    """The encoding half; the decoder is needed only in training."""
+
+    centre: Floats
+    projection: Floats
+    """With `centre`, the principal components that bring pretrained word vectors down to 100 dimensions."""
+    weights: Floats
+    bias: Floats
+
+    def leaves(self, nodes: Sequence[Node]) -> Floats:
+        projected: Floats = (raw_word_vectors(nodes) - self.centre) @ self.projection
+        return projected
+
+    def parent(self, children: Floats) -> Floats:
+        encoded: Floats = np.tanh(children @ self.weights + self.bias)
+        return encoded
+
+    def embed(self, nodes: Sequence[Node]) -> Floats:
+        if not nodes:
+            return np.zeros(DIMENSIONS, np.float32)
+        leaves = self.leaves(nodes[:MOST_WORDS])
+
+        def folded(shape: Shape) -> Floats:
+            return (
+                leaves[shape]
+                if isinstance(shape, int)
+                else self.parent(np.concatenate([folded(part) for part in shape]))
+            )
+
+        return folded(binarised(nodes[:MOST_WORDS]))
