@@ -1,0 +1,55 @@
+"""Counting records by group, and laying out their scores."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from opinionkit.evaluation.bootstrap import Tally, scores
+from opinionkit.evaluation.task import Counts, Task
+from opinionkit.printable import printable
+
+
+def field_value(record: Mapping[str, Any], path: str) -> str:
+    """A field, or one inside another such as `gold.side`, as a group's name."""
+    value: Any = record
+    for name in [path] if path in record else path.split("."):
+        value = value.get(name) if isinstance(value, dict) else None
+    return "null" if value is None else str(value)
+
+
+class Scoreboard:
+    def __init__(self, task: Task) -> None:
+        self._task = task
+        self._tallies: dict[str | None, tuple[Tally, Tally]] = defaultdict(lambda: (Tally(), Tally()))
+
+    def add(self, group: str | None, counts: Counts, other: Counts | None) -> None:
+        for name in {None, group}:
+            self._tallies[name][0].add(counts)
+            if other is not None:
+                self._tallies[name][1].add(other)
+
+    def results(self, resamples: int, seed: int) -> dict[str, Any] | None:
+        """The scores of all the records and, under `groups`, of each group. None when there were no records."""
+        blocks = {
+            name: {
+                "records": tally.records,
+                "metrics": scores(self._task, tally, other if other.records else None, resamples, seed),
+            }
+            for name, (tally, other) in self._tallies.items()
+        }
+        groups = {name: blocks[name] for name in sorted(name for name in blocks if name is not None)}
+        return blocks[None] | ({"groups": groups} if groups else {}) if blocks else None
+
+
+def table_lines(results: Mapping[str, Any]) -> Iterator[str]:
+    for title, block in [*results.get("groups", {}).items(), ("all", results)]:
+        yield f"{printable(title)} ({block['records']:,} records)"
+        for name, score in block["metrics"].items():
+            line = f"  {name:<25} {score['value']:.4f}"
+            line += f"  [{score['low']:.4f}, {score['high']:.4f}]" if "low" in score else ""
+            yield line + (
+                f"  other {score['other']:.4f}  {score['difference']:+.4f}  p = {score['p']:.3f}"
+                if "p" in score
+                else ""
+            )
+    yield results["signature"]

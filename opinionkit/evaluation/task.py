@@ -1,0 +1,32 @@
+"""A scoring task: each record gives counts, and every metric is a function of their sums."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Counts = dict[str, float]
+Column = NDArray[np.float64]
+Totals = Mapping[str, Column]
+"""Each count's sum, once for each resample. A count that no record has is zero."""
+
+
+@dataclass(frozen=True)
+class Task:
+    count: Callable[[Mapping[str, Any]], Counts]
+    metrics: Callable[[Totals], dict[str, Column]]
+
+
+def ratio(part: Column, whole: Column) -> Column:
+    """NaN where there is nothing to measure."""
+    return np.divide(part, whole, out=np.full(whole.shape, np.nan), where=whole > 0)
+
+
+def precision_recall(prefix: str, right: Column, guessed: Column, wanted: Column) -> dict[str, Column]:
+    return {
+        f"{prefix}precision": ratio(right, guessed),
+        f"{prefix}recall": ratio(right, wanted),
+        f"{prefix}f1": ratio(2 * right, guessed + wanted),
+    }
