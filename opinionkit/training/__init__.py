@@ -1,0 +1,1 @@
+"""The recipes behind the shipped models. Only op-train imports them."""

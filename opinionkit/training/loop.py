@@ -1,0 +1,92 @@
+"""The one fine-tuning loop, and the heads that several recipes share."""
+
+import logging
+import random
+from collections.abc import Callable, Sequence
+from typing import Protocol, TypeVar
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from opinionkit.neural.inputs import DISTANCES, Window
+
+log = logging.getLogger(__name__)
+IGNORED = -100
+WARM_UP = 0.06
+
+
+class HasWindow(Protocol):
+    @property
+    def window(self) -> Window: ...
+
+
+Example = TypeVar("Example", bound=HasWindow)
+
+
+class PairHead(nn.Module):
+    """Classifies pairs of words; `opinionkit.neural.network.PairHead` runs it."""
+
+    def __init__(self, width: int, classes: int) -> None:
+        super().__init__()
+        self.distance = nn.Parameter(torch.zeros(DISTANCES, width))
+        self.output = nn.Linear(2 * width, classes)
+
+    def forward(self, first: Tensor, second: Tensor, buckets: Tensor) -> Tensor:
+        scores: Tensor = self.output(torch.cat([(first + second + self.distance[buckets]).relu(), first * second], -1))
+        return scores
+
+
+def summed_loss(scores: Tensor, labels: Tensor, smoothing: float = 0) -> Tensor:
+    flat = scores.reshape(-1, scores.shape[-1])
+    return functional.cross_entropy(flat, labels.reshape(-1), reduction="sum", label_smoothing=smoothing)
+
+
+def seeded(seed: int) -> random.Random:
+    torch.manual_seed(seed)
+    return random.Random(seed)
+
+
+def batches(examples: Sequence[Example], pieces: int, chance: random.Random) -> list[list[Example]]:
+    """Shuffled batches of examples of similar length, so that little is spent on padding."""
+    found: list[list[Example]] = [[]]
+    for example in sorted(examples, key=lambda example: len(example.window.ids) * chance.uniform(0.95, 1.05)):
+        if found[-1] and (len(found[-1]) + 1) * len(example.window.ids) > pieces:
+            found.append([])
+        found[-1].append(example)
+    chance.shuffle(found)
+    return found
+
+
+def fit(
+    model: nn.Module,
+    epoch_examples: Callable[[], Sequence[Example]],
+    chance: random.Random,
+    *,
+    epochs: int,
+    rate: float,
+    head_rate: float,
+    batch_pieces: int,
+) -> None:
+    """Minimise `model(batch)` with AdamW, the rate rising and then falling in straight lines."""
+    trained = [(name, parameter) for name, parameter in model.named_parameters() if parameter.requires_grad]
+    groups: dict[float, list[Tensor]] = {}
+    for name, parameter in trained:
+        is_pretrained = name.startswith(("encoder.layers", "encoder.norm", "encoder.marks"))
+        groups.setdefault(rate if is_pretrained else head_rate, []).append(parameter)
+    optimizer = torch.optim.AdamW([{"params": group} for group in groups.values()], betas=(0.9, 0.98), fused=True)
+    for epoch in range(epochs):
+        model.train()
+        steps, total = batches(epoch_examples(), batch_pieces, chance), 0.0
+        for step, batch in enumerate(steps):
+            progress = (epoch + (step + 0.5) / len(steps)) / epochs
+            for peak, group in zip(groups, optimizer.param_groups, strict=True):
+                group["lr"] = peak * min(progress / WARM_UP, (1 - progress) / (1 - WARM_UP))
+            loss = model(batch)
+            loss.backward()
+            nn.utils.clip_grad_norm_([parameter for _, parameter in trained], 1.0)
+            optimizer.step()
+            optimizer.zero_grad()
+            total += loss.item()
+        model.eval()
+        log.info("epoch %d of %d: loss %.4f", epoch + 1, epochs, total / len(steps))

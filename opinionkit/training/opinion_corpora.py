@@ -1,0 +1,103 @@
+"""Corpora of opinions with their targets or holders, each read into records with `gold.opinions`."""
+
+import gzip
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from opinionkit.records.model import POLARITIES, Opinion, Record, Source, Target, span
+from opinionkit.training.corpora import LABELLED, archived
+
+_MARK = re.compile(r"\{([^{}|]+)\|([^{}|]+)\}")
+_LEADING = re.compile(r"(?:(?:the|a|an|this|our|my|very|really|so|extremely|quite|absolutely)\s+)*", re.IGNORECASE)
+HELD_OUT_EVERY = 10
+
+
+def json_lines(path: Path) -> list[Any]:
+    with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as lines:
+        return [json.loads(line) for line in lines]
+
+
+def _record(text: str, opinions: list[Opinion]) -> Record:
+    return {"text": text, "gold": {"opinions": opinions}}
+
+
+def _phrase(text: str, start: int, end: int) -> Source:
+    return Source(kind="phrase", text=text[start:end], start=start, end=end)
+
+
+def _marked_record(line: str) -> Record:
+    """`{words|o1}` is opinion 1, `{words|+1}` and `{words|-1}` are its targets, `{words|h1}` is its holder."""
+    text = _MARK.sub(r"\1", line)
+    tagged = []
+    for mark in _MARK.finditer(line):
+        start = len(_MARK.sub(r"\1", line[: mark.start()]))
+        tagged += [(tag[0], tag[1:], start, start + len(mark[1])) for tag in mark[2].replace(" ", "").split(",")]
+    opinions: dict[str, Opinion] = {
+        number: {**span(text, start, end), "targets": [], "source": {"kind": "writer"}}
+        for role, number, start, end in tagged
+        if role == "o"
+    }
+    for role, number, start, end in tagged:
+        if role == "h":
+            opinions[number]["source"] = _phrase(text, start, end)
+        elif role != "o":
+            opinions[number]["targets"].append({**span(text, start, end), "polarity": POLARITIES[int(f"{role}1")]})
+    return _record(text, list(opinions.values()))
+
+
+def forum_sentences(held_out: bool = False) -> list[Record]:
+    """Our model-labelled sentences; every tenth is held out."""
+    lines = [line for path in sorted(LABELLED.glob("opinions-*.txt")) for line in path.read_text("utf-8").splitlines()]
+    return [_marked_record(line) for i, line in enumerate(lines) if (i % HELD_OUT_EVERY == 0) == held_out]
+
+
+def opener_sentences(data: Path) -> Iterator[Record]:
+    def extent(text: str, field: list[list[str]], trim: bool = True) -> tuple[int, int]:
+        edges = [int(edge) for place in field[1] for edge in place.split(":")]
+        leading = _LEADING.match(text, min(edges), max(edges))
+        return leading.end() if leading and trim else min(edges), max(edges)
+
+    for _, content in archived(data / "targets/opener-en.tar.gz", "*.json"):
+        for sentence in json.loads(content):
+            text = sentence["text"]
+            opinions: dict[tuple[int, int], Opinion] = {}
+            for given in sentence["opinions"]:
+                place = extent(text, given["Polar_expression"])
+                holder = (
+                    _phrase(text, *extent(text, given["Source"], False))
+                    if given["Source"][1]
+                    else Source(kind="writer")
+                )
+                opinion = opinions.setdefault(place, {**span(text, *place), "targets": [], "source": holder})
+                opinion["polarity"] = given["Polarity"].lower()
+                if given["Target"][1]:
+                    opinion["targets"].append(
+                        {**span(text, *extent(text, given["Target"])), "polarity": opinion["polarity"]}
+                    )
+            yield _record(text, list(opinions.values()))
+
+
+def camera_comparisons(data: Path) -> Iterator[Record]:
+    """Sentences in which a named thing is said to be better or worse than another."""
+    for _, content in archived(data / "comparisons/camera-coqe.tar.gz", "*.txt"):
+        for text, labels in re.findall(r"^(.*)\t1\n((?:\[\[.*\n)+)", content, re.MULTILINE):
+            words = [word.span() for word in re.finditer(r"\S+", text)]
+            opinions: list[Opinion] = []
+            for label in labels.splitlines():
+                *fields, direction = label[2:-2].split("];[")
+                numbers = [[int(number) - 1 for number in re.findall(r"(\d+)&&", field)] for field in fields]
+                subject, rival, _, predicate = (
+                    span(text, words[min(each)][0], words[max(each)][1]) if each else None for each in numbers
+                )
+                if direction in ("1", "-1") and subject and rival and predicate:
+                    sign = int(direction)
+                    targets: list[Target] = [
+                        {**subject, "polarity": POLARITIES[sign]},
+                        {**rival, "polarity": POLARITIES[-sign]},
+                    ]
+                    opinions.append({**predicate, "targets": targets})
+            if opinions:
+                yield _record(text, opinions)

@@ -1,0 +1,63 @@
+"""The recipe for the participant classifier (Deng and Wiebe 2016, section 4.2)."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, cast
+
+import numpy as np
+
+from opinionkit.errors import InputError, RecordError
+from opinionkit.files import FilePath
+from opinionkit.records.model import Opinion, Record, all_sources, is_within
+from opinionkit.records.stage import side_by_side
+from opinionkit.records.tree import Forest, Node
+from opinionkit.records.validation import checked, gold
+from opinionkit.sources.candidates import semantic_agents
+from opinionkit.sources.pointer import Pointer
+from opinionkit.sources.stored import save_arrays
+from opinionkit.training.autoencoder import train_autoencoder
+from opinionkit.training.transduction import plain_svm, transductive_svm
+
+
+def with_gold_sources(record: Mapping[str, Any]) -> Record:
+    """A parsed record whose `opinions` are the gold ones."""
+    opinions = gold(checked(record, needs=("sentences",)), "opinions")
+    if not all(map(all_sources, opinions)):
+        raise RecordError('a gold opinion has no "source"')
+    return cast(Record, {**record, "opinions": opinions})
+
+
+def heuristic_sign(opinion: Opinion, expression: Sequence[Node]) -> int:
+    """-1 when the writer is the source, 1 when the source is the ARG0 of the expression, and 0 for unknown."""
+    if "participant" in opinion:
+        return 1 if opinion["participant"] else -1
+    if is_within(None, all_sources(opinion)):
+        return -1
+    return int(any(is_within(agent.word, all_sources(opinion)) for agent in semantic_agents(expression)))
+
+
+def train_participant(records: Sequence[Record], output: FilePath, seed: int, paper_only: bool) -> None:
+    forests = [Forest(record) for record in records]
+    pairs = [
+        (opinion, forest.nodes(opinion))
+        for record, forest in zip(records, forests, strict=True)
+        for opinion in record["opinions"]
+    ]
+    signs = np.array([heuristic_sign(opinion, nodes) for opinion, nodes in pairs])
+    if not {-1, 1} <= set(signs.tolist()):
+        raise InputError("training needs opinions that the writer holds, and opinions whose holder is their agent")
+    autoencoder = train_autoencoder([nodes for _, nodes in pairs], seed)
+    embeddings = np.stack([autoencoder.embed(nodes) for _, nodes in pairs])
+    planes = {
+        "urae": transductive_svm(embeddings, signs, seed),
+        "urae-plain": plain_svm(embeddings[signs != 0], signs[signs != 0], seed),
+        "encoder": np.zeros(0, np.float32),
+    }
+    if not paper_only:
+        pointer = Pointer()
+        pointings = side_by_side(
+            lambda record: pointer(record["text"], Forest(record), record["opinions"]), records, None
+        )
+        planes["encoder"] = transductive_svm(
+            np.stack([each.vector for found in pointings for each in found]), signs, seed
+        )
+    save_arrays("participant", output, planes | vars(autoencoder))

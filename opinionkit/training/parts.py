@@ -1,0 +1,39 @@
+"""The records that rebuild or measure the shipped models, by name."""
+
+import random
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from opinionkit.records.mpqa import read_mpqa
+from opinionkit.training.opinion_corpora import forum_sentences
+from opinionkit.training.splits import mpqa_part, topic_part
+from opinionkit.training.stance_corpora import PLACEHOLDERS, comparisons, labelled_part, labelled_posts, renamed
+
+
+def _with_spans(record: Mapping[str, Any]) -> dict[str, Any]:
+    spans = [{name: opinion[name] for name in ("text", "start", "end")} for opinion in record["gold"]["opinions"]]
+    return {**record, "opinions": spans}
+
+
+def part_records(name: str, data: Path) -> Iterator[Mapping[str, Any]]:
+    match name:
+        case "sources-train":
+            yield from (record for record in read_mpqa(data / "mpqa") if mpqa_part(record) != "test")
+            yield from (record | {"part": "train"} for record in map(_with_spans, forum_sentences()))
+            yield from (record | {"part": "tune"} for record in map(_with_spans, forum_sentences(held_out=True)))
+        case "sources-test":
+            yield from (record for record in read_mpqa(data / "mpqa") if mpqa_part(record) == "test")
+        case "comparisons-test":
+            yield from (record for record in comparisons(data) if topic_part(record) == "test")
+        case "side-tune":
+            compared = [record for record in comparisons(data) if topic_part(record) == "tune"]
+            yield from compared
+            chance = random.Random(0)
+            for record in labelled_posts():
+                if labelled_part(record) == "tune":
+                    yield (
+                        renamed(record, chance.choice(compared)["topics"])
+                        if record["topics"] == PLACEHOLDERS
+                        else record
+                    )

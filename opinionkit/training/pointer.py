@@ -1,0 +1,103 @@
+"""The recipe for the pointer, which scores each word of a sentence, and the writer, as the holder of an expression."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+
+from opinionkit.neural.inputs import Window
+from opinionkit.neural.vocabulary import vocabulary
+from opinionkit.records.model import Record
+from opinionkit.records.mpqa import read_mpqa
+from opinionkit.sources.pointer import holder_buckets, with_writer
+from opinionkit.syntax.passage import Passage
+from opinionkit.training.encoder import Encoder
+from opinionkit.training.export import export
+from opinionkit.training.loop import PairHead, fit, seeded
+from opinionkit.training.opinion_corpora import forum_sentences, opener_sentences
+from opinionkit.training.splits import mpqa_part
+
+BASE = "deberta"
+WIDTH = 128
+_AFTER_HEAD = frozenset("of in from at for on with to who which that whose and or , ( 's ' including such".split())
+
+
+@dataclass
+class Expression:
+    atoms: range
+    holders: list[int]
+    """Outputs that are right: 0 for the writer, or one more than an atom's index."""
+    heads: list[int]
+
+
+@dataclass
+class Example:
+    window: Window
+    expressions: list[Expression]
+
+
+def _likely_head(passage: Passage, phrase: range) -> int:
+    """The last word before whatever follows a noun, which needs no parse and is nearly always its head."""
+    head = next((i - 1 for i in phrase[1:] if passage.spellings[i].lower() in _AFTER_HEAD), phrase[-1])
+    return next((i for i in range(head, phrase.start, -1) if passage.spellings[i][0].isalnum()), phrase.start)
+
+
+def _examples(records: Iterable[Record]) -> list[Example]:
+    examples = []
+    for record in records:
+        if not record["gold"]["opinions"]:
+            continue
+        passage = Passage(record["text"], 0, len(record["text"]))
+        _, window = next(iter(passage.windows(vocabulary(BASE))))
+        expressions = []
+        for opinion in record["gold"]["opinions"]:
+            sources = opinion.get("sources") or [opinion["source"]]
+            phrases = [passage.covering({"start": s["start"], "end": s["end"]}) for s in sources if s and "start" in s]
+            atoms = passage.covering(opinion)
+            if all(each and each.stop <= len(window.positions) for each in [atoms, *phrases]):
+                holders = [atom + 1 for phrase in phrases for atom in phrase]
+                heads = [_likely_head(passage, phrase) + 1 for phrase in phrases]
+                expressions.append(Expression(atoms, holders or [0], heads or [0]))
+        if expressions:
+            examples.append(Example(with_writer(window), expressions))
+    return examples
+
+
+class PointerModel(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.encoder = Encoder(BASE, {"expression": WIDTH, "holder": WIDTH}, marks=1, frozen=2)
+        self.pair = PairHead(WIDTH, 1)
+
+    def forward(self, batch: Sequence[Example]) -> Tensor:
+        outputs = self.encoder([example.window for example in batch])
+        losses = []
+        for example, vectors, holders in zip(batch, outputs["expression"], outputs["holder"], strict=True):
+            count = len(example.window.positions)
+            for expression in example.expressions:
+                vector = vectors[expression.atoms.start + 1 : expression.atoms.stop + 1].mean(0)
+                buckets = torch.from_numpy(holder_buckets(expression.atoms, count - 1))
+                chances = self.pair(vector, holders[:count], buckets)[:, 0].log_softmax(0)
+                losses += [-chances[right].logsumexp(0) for right in (expression.holders, expression.heads)]
+        return torch.stack(losses).sum() / 60
+
+
+def train_pointer(data: Path, output: Path, seed: int, epochs: int = 3) -> None:
+    chance = seeded(seed)
+    news = _examples(record for record in read_mpqa(data / "mpqa") if mpqa_part(record) == "train")
+    forum = _examples(forum_sentences())
+    # Where a review names no holder it may be the writer or an "I" that went unmarked, so few of those are used.
+    reviews = [
+        example
+        for example in _examples(opener_sentences(data))
+        if chance.random() < 0.1 or any(expression.heads != [0] for expression in example.expressions)
+    ]
+
+    def epoch_examples() -> list[Example]:
+        return news + [example for example in forum + reviews if chance.random() < 0.6]
+
+    model = PointerModel()
+    fit(model, epoch_examples, chance, epochs=epochs, rate=1.5e-4, head_rate=1e-3, batch_pieces=550)
+    export(model, output, "pointer", {})

@@ -1,0 +1,116 @@
+"""The recipe for the reader, which says which topic a post favours, if either, and in which sentences."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+
+from opinionkit.neural.inputs import Window
+from opinionkit.neural.vocabulary import vocabulary
+from opinionkit.stance.reading import pages, question, statements
+from opinionkit.stance.topics import debate_between, folded
+from opinionkit.training.bases import pretrained
+from opinionkit.training.encoder import Encoder, padded
+from opinionkit.training.export import export
+from opinionkit.training.loop import IGNORED, fit, seeded, summed_loss
+from opinionkit.training.opinion_corpora import json_lines
+from opinionkit.training.splits import topic_part
+from opinionkit.training.stance_corpora import (
+    PLACEHOLDERS,
+    Post,
+    claims,
+    comparisons,
+    labelled_part,
+    labelled_posts,
+    renamed,
+)
+
+BASE = "deberta"
+NEITHER = 2
+
+
+@dataclass
+class Example:
+    window: Window
+    label: int
+    deciding: list[int]
+    """For each piece, whether it belongs to the sentence that takes the side, where that is known."""
+
+
+def _example(record: Post, chance: random.Random, fillers: Sequence[Post] = ()) -> Example:
+    """`fillers` take no side. They are put around the post, which teaches the reader to find the part that does."""
+    words, debate = vocabulary(BASE), debate_between(record["topics"])
+    parts = [(statements(words, each["text"], debate), each is record) for each in [record, *fillers]]
+    chance.shuffle(parts)
+    page = next(pages([statement for found, _ in parts for statement in found]))
+    order = chance.sample(record["topics"], 2)
+    window = question(words, page, *order)
+    deciding = [int(is_post) for found, is_post in parts for statement in found for _ in statement.pieces]
+    side = record["gold"]["side"]
+    known = deciding[: len(window.positions) - 1] if side and fillers else [IGNORED] * (len(window.positions) - 1)
+    return Example(window, order.index(side) if side else NEITHER, known)
+
+
+class ReaderModel(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        weights = pretrained(BASE)[1]
+        width = len(weights["pooler.dense.bias"])
+        self.encoder = Encoder(BASE, {"pooled": width, "deciding": 2}, marks=1, frozen=3)
+        self.verdict = nn.Linear(width, 3)
+        # Start as the zero-shot classifier: entailment favours the first topic, and its absence the second.
+        with torch.no_grad():
+            self.encoder.projection.weight[:width] = weights["pooler.dense.weight"]
+            self.encoder.projection.bias[:width] = weights["pooler.dense.bias"]
+            self.verdict.weight[:] = weights["classifier.weight"][[0, 1, 1]] / 2
+            self.verdict.bias.zero_()
+
+    def forward(self, batch: Sequence[Example]) -> Tensor:
+        outputs = self.encoder([example.window for example in batch])
+        verdicts = self.verdict(outputs["pooled"][:, 0].relu())
+        loss = summed_loss(verdicts, torch.tensor([example.label for example in batch]), smoothing=0.05)
+        deciding = padded([example.deciding for example in batch], IGNORED)
+        return (loss + 0.02 * summed_loss(outputs["deciding"][:, 1:], deciding)) / 16
+
+
+def train_reader(data: Path, output: Path, seed: int, epochs: int = 2) -> None:
+    chance = seeded(seed)
+    # The debates measure the reader on topics that it has never seen.
+    reserved = {folded(topic) for record in json_lines(data / "debates/dev.jsonl") for topic in record["topics"]}
+
+    def unreserved(records: Sequence[Post]) -> list[Post]:
+        return [record for record in records if reserved.isdisjoint(map(folded, record["topics"]))]
+
+    compared = unreserved([record for record in comparisons(data) if topic_part(record) == "train"])
+    written = unreserved([record for record in labelled_posts() if labelled_part(record) == "train"])
+    patterns = [record for record in written if record["topics"] == PLACEHOLDERS]
+    debated = [record for record in written if record["topics"] != PLACEHOLDERS]
+    neutral_patterns = [record for record in patterns if not record["gold"]["side"]]
+    claimed = unreserved(list(claims(data, chance)))
+    name_pairs = sorted(
+        {tuple(record["topics"]) for record in compared + debated if len("".join(record["topics"])) < 22}
+    )
+
+    def epoch_examples() -> list[Example]:
+        examples = [_example(record, chance) for record in debated + chance.sample(claimed, 500)]
+        for record in compared:
+            if record["gold"]["side"] or chance.random() < 0.3:
+                names = chance.choice([record["topics"], record["topics"][::-1]])
+                examples.append(_example(renamed(record, names), chance))
+        for record in patterns:
+            names = chance.sample(chance.choice(name_pairs), 2)
+            fillers = [renamed(each, names) for each in chance.sample(neutral_patterns, chance.choice([0, 0, 0, 1, 3]))]
+            examples.append(_example(renamed(record, names), chance, fillers))
+        # A post from one debate takes no side in another.
+        for record in chance.sample(debated, 150):
+            examples.append(
+                _example(record | {"topics": chance.choice(compared)["topics"], "gold": {"side": None}}, chance)
+            )
+        return examples
+
+    model = ReaderModel()
+    fit(model, epoch_examples, chance, epochs=epochs, rate=7e-5, head_rate=3e-4, batch_pieces=800)
+    export(model, output, "reader", {})

@@ -1,0 +1,30 @@
+"""Which labelled data train the shipped models, which set their weights, and which only measure them."""
+
+import zlib
+from collections.abc import Mapping
+from typing import Any, Literal
+
+Part = Literal["train", "tune", "test"]
+
+
+def _bucket(name: str, buckets: int) -> int:
+    return zlib.crc32(name.encode()) % buckets
+
+
+def is_for_tuning(record: Mapping[str, Any]) -> bool:
+    """True for the records that say so in `part`, and for a sixteenth of the documents that do not."""
+    if "part" in record:
+        return bool(record["part"] == "tune")
+    return _bucket(str(record.get("document", record["text"])), 16) == 0
+
+
+def mpqa_part(record: Mapping[str, Any]) -> Part:
+    if record["fold"] in (0, 1):
+        return "test"
+    return "tune" if is_for_tuning(record) else "train"
+
+
+def topic_part(record: Mapping[str, Any]) -> Part:
+    """By pair of topics, so that no pair is in two parts: a fifth to test and a tenth to tune."""
+    bucket = _bucket("|".join(sorted(topic.lower() for topic in record["topics"])), 10)
+    return "test" if bucket < 2 else "tune" if bucket == 2 else "train"

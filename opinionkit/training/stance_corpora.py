@@ -1,0 +1,63 @@
+"""Corpora of posts that take a side, each read into records with `topics` and `gold.side`."""
+
+import random
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from opinionkit.training.corpora import LABELLED
+from opinionkit.training.opinion_corpora import json_lines
+from opinionkit.training.splits import topic_part
+
+Post = dict[str, Any]
+PLACEHOLDERS = ["@A", "@B"]
+
+
+def post(text: str, topics: Sequence[str], side: str | None) -> Post:
+    return {"text": text, "topics": list(topics), "gold": {"side": side}}
+
+
+def labelled_posts() -> list[Post]:
+    """Our model-labelled posts: `# A | B` opens a debate, and each post starts with A, B or N for neither."""
+    posts = []
+    for path in sorted(LABELLED.glob("posts-*.txt")):
+        topics: list[str] = []
+        for line in filter(None, path.read_text("utf-8").splitlines()):
+            if line[0] == "#":
+                topics = [name.strip() for name in line[1:].split("|")]
+            else:
+                posts.append(post(line[2:], topics, dict(zip("AB", topics, strict=True)).get(line[0])))
+    return posts
+
+
+def labelled_part(record: Post) -> str:
+    """Model-labelled posts measure nothing, so only those for tuning are kept out of training."""
+    key = {"topics": [record["text"]]} if record["topics"] == PLACEHOLDERS else record
+    return "tune" if topic_part(key) == "tune" else "train"
+
+
+def comparisons(data: Path) -> list[Post]:
+    return json_lines(data / "comparisons/compsent-train.jsonl")
+
+
+def claims(data: Path, chance: random.Random) -> Iterator[Post]:
+    """Each claim about a thing, in a debate between that thing and going without it."""
+    for claim in json_lines(data / "claims/ibm-claims.jsonl.gz"):
+        thing = claim["topicTarget"]
+        rival = chance.choice(["no {}", "banning {}", "opposing {}", "the alternative"]).format(
+            thing.removeprefix("the ")
+        )
+        is_for = (claim["claims.stance"] == "PRO") == (claim["topicSentiment"] == "1")
+        yield post(claim["claims.claimCorrectedText"], [thing, rival], thing if is_for else rival)
+
+
+def renamed(record: Post, names: Sequence[str]) -> Post:
+    """The post with other names for its topics, so that the reader can learn no favourites."""
+    new_name = {old.lower(): new for old, new in zip(record["topics"], names, strict=True)}
+    either = "|".join(map(re.escape, sorted(new_name, key=len, reverse=True)))
+    text = re.sub(
+        rf"(?<!\w)(?:{either})(?=s?(?!\w))", lambda old: new_name[old[0].lower()], record["text"], flags=re.IGNORECASE
+    )
+    side = record["gold"]["side"]
+    return post(text, names, side and new_name[side.lower()])

@@ -1,0 +1,109 @@
+"""The recipe for the tagger: opinion expressions, targets, and the polarity of each pair."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+
+from opinionkit.neural.inputs import DISTANCE_BUCKETS, Window
+from opinionkit.neural.vocabulary import vocabulary
+from opinionkit.opinions.tagger import BEGIN, CLASSES, INSIDE, OUTSIDE, UNPAIRED
+from opinionkit.records.model import Record
+from opinionkit.syntax.passage import Passage
+from opinionkit.training.encoder import Encoder, padded
+from opinionkit.training.export import export
+from opinionkit.training.loop import IGNORED, PairHead, fit, seeded, summed_loss
+from opinionkit.training.opinion_corpora import camera_comparisons, forum_sentences, json_lines, opener_sentences
+
+BASE = "minilm"
+PAIR_WIDTH = 96
+
+
+@dataclass
+class Example:
+    window: Window
+    labels: dict[str, list[int]]
+    pairs: list[tuple[range, range, int]]
+    is_complete: bool
+    """Whether every opinion in the sentence is labelled, and not only its comparisons."""
+
+
+def _example(record: Record, is_complete: bool = True) -> Example:
+    passage = Passage(record["text"], 0, len(record["text"]))
+    _, window = next(iter(passage.windows(vocabulary(BASE))))
+    count = len(window.positions)
+    labels = {name: [OUTSIDE if is_complete else IGNORED] * count for name in ("expression", "target")}
+    labels["polarity"] = [IGNORED] * count
+    pairs = []
+
+    def tag(name: str, atoms: range) -> None:
+        for atom in atoms:
+            if atom < count:
+                labels[name][atom] = BEGIN if atom == atoms.start else INSIDE
+
+    for opinion in record["gold"]["opinions"]:
+        expression = passage.covering(opinion)
+        tag("expression", expression)
+        for target in opinion["targets"]:
+            tag("target", passage.covering(target))
+            pairs.append((expression, passage.covering(target), CLASSES.index(target["polarity"])))
+        polarity = opinion["targets"][0]["polarity"] if opinion["targets"] else opinion.get("polarity")
+        if polarity and expression and expression.start < count:
+            labels["polarity"][expression.start] = CLASSES.index(polarity)
+    return Example(window, labels, pairs, is_complete)
+
+
+class TaggerModel(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        outputs = {"expression": 3, "target": 3, "polarity": 3, "pair_from": PAIR_WIDTH, "pair_to": PAIR_WIDTH}
+        self.encoder = Encoder(BASE, outputs, marks=1, piece_dropout=0.05)
+        self.pair = PairHead(PAIR_WIDTH, len(CLASSES) + 1)
+
+    def forward(self, batch: Sequence[Example]) -> Tensor:
+        outputs = self.encoder([example.window for example in batch])
+        labels = {name: padded([example.labels[name] for example in batch], IGNORED) for name in batch[0].labels}
+        loss = torch.stack([summed_loss(outputs[name], labels[name], 0.02) for name in labels]).sum()
+        # The pair head also sees the spans that the tagger proposes wrongly, and so learns to turn them down.
+        rows, columns = (
+            (labels[name] > OUTSIDE) | ((labels[name] == OUTSIDE) & (outputs[name].softmax(-1)[..., OUTSIDE] < 0.9))
+            for name in ("expression", "target")
+        )
+        grid = torch.where(rows[:, :, None] & columns[:, None, :], UNPAIRED, IGNORED)
+        weights = torch.full(grid.shape, 0.5)
+        for i, example in enumerate(batch):
+            for expression, target, polarity in example.pairs:
+                block = i, slice(expression.start, expression.stop), slice(target.start, target.stop)
+                grid[block], weights[block] = polarity, 2 / max(1, len(expression) * len(target)) ** 0.5
+        which, row, column = cells = (grid != IGNORED).nonzero(as_tuple=True)
+        buckets = torch.from_numpy(DISTANCE_BUCKETS)[row, column]
+        scores = self.pair(outputs["pair_from"][which, row], outputs["pair_to"][which, column], buckets)
+        return (loss + nn.functional.cross_entropy(scores, grid[cells], reduction="none") @ weights[cells]) / 400
+
+
+def train_tagger(data: Path, output: Path, seed: int, epochs: int = 9) -> None:
+    chance = seeded(seed)
+    # Each corpus with the share of it that an epoch draws.
+    corpora = [
+        ([_example(record) for record in json_lines(data / "targets/14res-train.jsonl")], 1.0),
+        (
+            [
+                _example(record)
+                for name in ("train", "dev")
+                for record in json_lines(data / f"targets/14lap-{name}.jsonl")
+            ],
+            0.6,
+        ),
+        ([_example(record) for record in opener_sentences(data) if record["text"].strip()], 0.4),
+        ([_example(record, is_complete=False) for record in camera_comparisons(data)], 0.5),
+        ([_example(record) for record in forum_sentences()], 0.8),
+    ]
+
+    def epoch_examples() -> list[Example]:
+        return [example for examples, share in corpora for example in examples if chance.random() < share]
+
+    model = TaggerModel()
+    fit(model, epoch_examples, chance, epochs=epochs, rate=2e-4, head_rate=1.5e-3, batch_pieces=450)
+    export(model, output, "tagger", {})
