@@ -1,0 +1,1 @@
+"""One thin module a tool, on one shared runtime."""

@@ -1,0 +1,91 @@
+"""Decorators for the tools, and the options that several of them share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import wraps
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from opinionkit import __version__
+from opinionkit.cli.runtime import Tool, ToolGroup, reading, run_filter
+from opinionkit.errors import RecordError
+
+if TYPE_CHECKING:
+    from opinionkit.records.stage import Stage
+
+Callback = Callable[..., Any]
+Decorated = TypeVar("Decorated", bound=Callback)
+_SETTINGS = {"help_option_names": ["-h", "--help"], "max_content_width": 100, "show_default": True}
+_version = click.version_option(__version__, "--version", message="%(prog)s (opinionkit) %(version)s")
+
+
+def tool(name: str) -> Callable[[Callback], Tool]:
+    return lambda callback: click.command(name, cls=Tool, context_settings=_SETTINGS)(_version(callback))
+
+
+def tool_group(name: str) -> Callable[[Callback], ToolGroup]:
+    return lambda callback: click.group(name, cls=ToolGroup, context_settings=_SETTINGS)(_version(callback))
+
+
+def reads_files(callback: Callback) -> Callback:
+    """Adds the FILE arguments and the options for bad records, and passes a Reader first."""
+
+    @click.argument("files", metavar="[FILE]...", nargs=-1, type=click.Path(allow_dash=True, readable=False))
+    @click.option("--strict", is_flag=True, help="Stop at the first bad record.")
+    @click.option("--rejects", metavar="FILE", type=click.Path(dir_okay=False), help="Keep the bad lines in FILE.")
+    @wraps(callback)
+    def with_reader(files: Sequence[str], strict: bool, rejects: str | None, **options: Any) -> None:
+        with reading(files, strict, rejects) as reader:
+            callback(reader, **options)
+
+    return with_reader
+
+
+def filter_tool(name: str) -> Callable[[Callable[..., Stage]], Tool]:
+    """Makes a tool of a function from options to a stage."""
+
+    def decorate(build: Callable[..., Stage]) -> Tool:
+        return tool(name)(reads_files(wraps(build)(lambda reader, **options: run_filter(build(**options), reader))))
+
+    return decorate
+
+
+def method(choices: Sequence[str], description: str) -> Callable[[Decorated], Decorated]:
+    return click.option(
+        "--method", type=click.Choice(choices, case_sensitive=False), default=choices[0], help=description
+    )
+
+
+def model(description: str) -> Callable[[Decorated], Decorated]:
+    return click.option("--model", metavar="PATH", type=click.Path(), help=description)
+
+
+def _topics(_context: click.Context, _option: click.Parameter, given: Sequence[str]) -> list[list[str]] | None:
+    if not given:
+        return None
+    from opinionkit.stance.topics import debate_between
+
+    topics = [names.split(",") for names in given]
+    try:
+        debate_between(topics)
+    except RecordError as error:
+        raise click.BadParameter(f"{error}; give --topic twice") from None
+    return topics
+
+
+topics = click.option(
+    "--topic",
+    "topics",
+    metavar="NAME[,ALIAS...]",
+    multiple=True,
+    callback=_topics,
+    help='A side of the debate. Give it twice; it serves records that have no "topics".',
+)
+threads = click.option(
+    "--threads", metavar="N", type=click.IntRange(1), help="Use N threads.  [default: the usable cores]"
+)
+seed = click.option(
+    "--seed", metavar="N", type=click.IntRange(0, 2**32 - 1), default=0, help="Seed of the random choices."
+)

@@ -1,0 +1,150 @@
+from __future__ import annotations
+
+import logging
+from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import click
+
+import opinionkit
+from opinionkit.cli import options
+from opinionkit.cli.runtime import Reader, write_batch
+from opinionkit.errors import InputError, OpinionkitError
+from opinionkit.methods import TRAINING_PARTS
+
+
+def _writable(_context: click.Context, _option: click.Parameter, output: Path) -> Path:
+    """Checked first, since training is long."""
+    if not output.parent.is_dir():
+        raise click.BadParameter(f"there is no folder {output.parent}")
+    return output
+
+
+_output = click.option(
+    "-o",
+    "--output",
+    metavar="PATH",
+    required=True,
+    type=click.Path(path_type=Path),
+    callback=_writable,
+    help="The file to write.",
+)
+_data = click.option(
+    "--data",
+    metavar="DIR",
+    required=True,
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="The folder of corpora.",
+)
+_paper_only = click.option("--paper-only", is_flag=True, help="Leave out what only the default method needs.")
+
+
+@options.tool_group("op-train")
+def main() -> None:
+    """Train a model. The file is replaced only when the new model is whole."""
+    logging.basicConfig(format="op-train: %(message)s")
+    logging.getLogger("opinionkit").setLevel(logging.INFO)
+
+
+def _all_good(reader: Reader, prepare: Callable[[dict[str, Any]], opinionkit.Record]) -> list[opinionkit.Record]:
+    records = list(reader.each(prepare))
+    if reader.failures:
+        raise InputError("no model was written; mend or remove the bad records")
+    return records
+
+
+def _needing_torch(module: str) -> Any:
+    try:
+        return import_module(f"opinionkit.training.{module}")
+    except ImportError as error:
+        raise OpinionkitError(f"this recipe needs {error.name}; install the extra: pip install '.[train]'") from error
+
+
+@main.command()
+@options.reads_files
+@_output
+@options.topics
+@click.option("--associations", metavar="FILE", type=click.Path(), help="The table that op-side will be given.")
+@options.model("The model to start from, in place of the shipped one.")
+@click.option("--weights-only", is_flag=True, help="Learn no words, only the weight of each kind of evidence.")
+@options.threads
+def side(reader: Reader, output: Path, weights_only: bool, **settings: Any) -> None:
+    """Adapt op-side to paired posts that have gold.side."""
+    from opinionkit.stance.labels import gold_side
+    from opinionkit.training.side import train_side
+
+    stage = opinionkit.Side(**settings)
+
+    def prepare(record: dict[str, Any]) -> opinionkit.Record:
+        prepared = stage.prepare(record)
+        gold_side(prepared, stage.debate(prepared))
+        return prepared
+
+    train_side(stage, _all_good(reader, prepare), learn_words=not weights_only).save(output)
+
+
+@main.command()
+@options.reads_files
+@_output
+@_paper_only
+@options.seed
+def participant(reader: Reader, output: Path, paper_only: bool, seed: int) -> None:
+    """Train op-classify-participant on parsed records that have gold sources."""
+    from opinionkit.training.participant import train_participant, with_gold_sources
+
+    train_participant(_all_good(reader, with_gold_sources), output, seed, paper_only)
+
+
+@main.command()
+@options.reads_files
+@_output
+@click.option("--classifier", metavar="PATH", type=click.Path(), help="A model from op-train participant.")
+@_paper_only
+@options.seed
+def sources(reader: Reader, output: Path, classifier: str | None, paper_only: bool, seed: int) -> None:
+    """Train op-sources' CRFs and rule weights on parsed records that have gold sources."""
+    from opinionkit.training.participant import with_gold_sources
+    from opinionkit.training.sources import train_sources
+
+    train_sources(_all_good(reader, with_gold_sources), output, seed, classifier, paper_only)
+
+
+def _add_encoder_recipe(name: str, user: str) -> None:
+    @main.command(name, help=f"Rebuild the {name} of {user} (needs the extra train).")
+    @_data
+    @_output
+    @click.option(
+        "--epochs", metavar="N", type=click.IntRange(1), help="Passes over the data.  [default: the recipe's]"
+    )
+    @options.seed
+    def recipe(data: Path, output: Path, epochs: int | None, seed: int) -> None:
+        getattr(_needing_torch(name), f"train_{name}")(data, output, seed, **({"epochs": epochs} if epochs else {}))
+
+
+for _name, _user in {"parser": "op-parse", "tagger": "op-pair", "pointer": "op-sources", "reader": "op-side"}.items():
+    _add_encoder_recipe(_name, _user)
+
+
+@main.command()
+@_data
+@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+def vocabularies(data: Path, folder: Path) -> None:
+    """Rebuild the shared word pieces, embeddings and animate nouns in FOLDER (needs the extra train)."""
+    from opinionkit.training.animacy import write_animate_nouns
+
+    bases = _needing_torch("bases")
+    for base in bases.BASES:
+        bases.write_vocabulary(base, folder)
+    write_animate_nouns(data, folder / "animate.txt")
+
+
+@main.command()
+@click.argument("name", type=click.Choice(TRAINING_PARTS))
+@_data
+def part(name: str, data: Path) -> None:
+    """Write the records that a shipped model was fitted to or measured on."""
+    from opinionkit.training.parts import part_records
+
+    write_batch(part_records(name, data))
