@@ -13,9 +13,9 @@ _QUIET_SECONDS = 1.0
 
 
 class Progress:
-    def __init__(self, files: Sequence[str]) -> None:
-        # Only the tool that reads the files draws: several in one pipeline would fight over the line.
-        is_first = files != ["-"] or (sys.stdin is not None and sys.stdin.seekable())
+    def __init__(self, files: Sequence[str], leads_pipelines: bool) -> None:
+        # Only the first tool of a pipeline draws: several would fight over the line.
+        is_first = leads_pipelines or files != ["-"] or sys.stdin.seekable()
         self._is_shown = is_first and sys.stderr.isatty() and not sys.stdout.isatty()
         is_sized = all(os.path.isfile(path) and not path.endswith(".gz") for path in files)
         self._size = sum(map(os.path.getsize, files)) if is_sized else 0

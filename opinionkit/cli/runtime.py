@@ -52,7 +52,8 @@ class Tool(click.Command):
         if hasattr(signal, "SIGPIPE"):
             signal.signal(signal.SIGPIPE, signal.SIG_DFL)
         signal.signal(signal.SIGINT, lambda *_: os._exit(130))
-        # Our matrices are tiny, and idle BLAS threads would spin on cores that the next tool needs.
+        # Idle threads would spin on cores that the next tool needs.
+        os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
         # Records are mostly small dicts that live for one batch; looking for cycles among them is wasted.
@@ -101,7 +102,7 @@ class Reader:
         from opinionkit.cli.progress import Progress
         from opinionkit.records.jsonl import decode
 
-        with Progress(self.files) as progress:
+        with Progress(self.files, click.get_current_context().command.name == "op-parse") as progress:
             for lines in self._lines():
                 batch: list[Prepared] = []
                 for line in lines:

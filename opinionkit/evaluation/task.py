@@ -21,7 +21,7 @@ class Task:
 
 def ratio(part: Column, whole: Column) -> Column:
     """NaN where there is nothing to measure."""
-    return np.divide(part, whole, out=np.full(whole.shape, np.nan), where=whole > 0)
+    return part / np.where(whole > 0, whole, np.nan)
 
 
 def precision_recall(prefix: str, right: Column, guessed: Column, wanted: Column) -> dict[str, Column]:

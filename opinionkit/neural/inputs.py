@@ -53,4 +53,4 @@ def word_windows(vocabulary: Vocabulary, words: Sequence[str]) -> Iterable[tuple
 def distances_from(span: range, count: int) -> NDArray[np.int64]:
     """The bucket of each of `count` words' distance from the nearest word of a span."""
     words = np.arange(count)
-    return DISTANCE_BUCKETS[words.clip(span.start, span.stop - 1), words]
+    return np.asarray(DISTANCE_BUCKETS[words.clip(span.start, span.stop - 1), words])

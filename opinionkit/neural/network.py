@@ -62,9 +62,13 @@ class Network:
 
 
 @cache
-def network(kind: str, path: FilePath | None = None) -> Network:
-    """The shipped network of a kind, or the user's own."""
-    return Network(path or MODELS / f"{kind}.onnx", kind)
+def _shipped(kind: str) -> Network:
+    return Network(MODELS / f"{kind}.onnx", kind)
+
+
+def network(kind: str, path: FilePath | None) -> Network:
+    """The user's own network of a kind, or else the shipped one."""
+    return Network(path, kind) if path else _shipped(kind)
 
 
 def softmax(scores: Floats) -> Floats:

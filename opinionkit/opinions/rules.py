@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from opinionkit.opinions.lexicon import Lexicon
 from opinionkit.opinions.negation import NEGATIVE_PRONOUNS, is_reversed
-from opinionkit.records.model import POLARITIES, Opinion, Sentence, Target, span
+from opinionkit.records.model import POLARITIES, Opinion, Sentence, Target, opinion_at, target_at
 from opinionkit.records.tree import NOMINAL, Node
 
 NAME_RELATIONS = frozenset({"compound", "flat", "nummod", "goeswith"})
@@ -135,7 +135,7 @@ def _targets(text: str, node: Node | None, sign: int) -> Iterator[Target]:
         judged = [*subject.with_conjuncts(), node]
     for each in judged:
         if each.upos in NOMINAL or each.relation == "csubj":
-            yield {**each.phrase(text, NAME_RELATIONS), "polarity": POLARITIES[sign], "lemma": each.lemma}
+            yield target_at(each.phrase(text, NAME_RELATIONS), POLARITIES[sign]) | {"lemma": each.lemma}
 
 
 def rule_opinions(
@@ -150,7 +150,7 @@ def rule_opinions(
         )
         prior = 1 if head.lemma in _DEFEATING and head.upos == "VERB" else -1 if is_excessive else prior
         sign = -prior if is_reversed(head) else prior
-        opinion: Opinion = {**span(text, words[0].start, words[-1].end), "polarity": POLARITIES[sign], "targets": []}
+        opinion = opinion_at(text, words[0].start, words[-1].end) | {"polarity": POLARITIES[sign], "targets": []}
         for rule in RULES:
             if found := rule.find(head):
                 targets = [

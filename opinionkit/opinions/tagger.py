@@ -7,7 +7,7 @@ import numpy as np
 from opinionkit.files import FilePath
 from opinionkit.neural.inputs import DISTANCE_BUCKETS
 from opinionkit.neural.network import Floats, network, softmax
-from opinionkit.records.model import Opinion, Polarity, Sentence, Span, span
+from opinionkit.records.model import Opinion, Polarity, Sentence, opinion_at, span, target_at
 from opinionkit.syntax.passage import Passage
 
 OUTSIDE, BEGIN, INSIDE = range(3)
@@ -34,18 +34,17 @@ class Tagger:
         passage = Passage(text, sentence["start"], sentence["end"])
         for first, window in passage.windows(self._network.vocabulary):
 
-            def located(run: slice, first: int = first) -> Span:
-                return span(text, passage.starts[first + run.start], passage.ends[first + run.stop - 1])
+            def located(run: slice, first: int = first) -> tuple[int, int]:
+                return passage.starts[first + run.start], passage.ends[first + run.stop - 1]
 
             outputs = self._network(window)
             candidates = _runs(outputs["target"])
             for expression in _runs(outputs["expression"]):
                 classes = [self._pair_class(outputs, expression, candidate) for candidate in candidates]
                 paired = [(run, CLASSES[i]) for run, i in zip(candidates, classes, strict=True) if i != UNPAIRED]
-                yield {
-                    **located(expression),
+                yield opinion_at(text, *located(expression)) | {
                     "polarity": paired[0][1] if paired else CLASSES[outputs["polarity"][expression.start].argmax()],
-                    "targets": [{**located(run), "polarity": polarity} for run, polarity in paired],
+                    "targets": [target_at(span(text, *located(run)), polarity) for run, polarity in paired],
                     "rule": "tagger",
                 }
 

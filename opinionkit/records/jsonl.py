@@ -5,7 +5,7 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, BinaryIO, cast
+from typing import Any, BinaryIO, TypeGuard, cast
 
 import orjson
 
@@ -15,7 +15,8 @@ from opinionkit.records.model import Record
 
 MAX_LINE_BYTES = 256 << 20
 MAX_NESTING = 200
-READ_BYTES = 1 << 18
+READ_BYTES = 1 << 20
+_ORJSON_NESTING = 254
 _BOM = b"\xef\xbb\xbf"
 _DIGITS_TO_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
 # orjson keeps integers up to 64 bits and a float's 17 digits; a line with a longer run of digits may hold more.
@@ -40,7 +41,8 @@ def _refuse_other_formats(name: str, start: bytes) -> None:
         raise InputError(f"{name}: this is UTF-16, not UTF-8; convert it with op-import --from jsonl --encoding utf-16")
     if start.startswith(b"\x1f\x8b"):
         raise InputError(f"{name}: this is compressed; give a file name that ends in .gz, or pipe it through zcat")
-    if re.match(rb"\s*(?:\[\s*\{|\{\s*\n\s+\")", start.removeprefix(_BOM)) and b"\n{" not in start:
+    is_array = re.match(rb"\s*\[\s*\{", start := start.removeprefix(_BOM)) and b"\n{" not in start
+    if is_array or re.match(rb'\s*\{\s*\n\s+"', start):
         raise InputError(f"{name}: this is a JSON array or pretty-printed JSON; convert it with op-import --from json")
 
 
@@ -75,14 +77,14 @@ def line_batches(path: FilePath) -> Iterator[list[Line]]:
                 return
 
 
-def _is_too_deep(value: Any) -> bool:
-    level = [value]
-    for _ in range(MAX_NESTING):
-        inner = (item.values() if isinstance(item, dict) else item for item in level)
-        level = [item for items in inner for item in items if isinstance(item, dict | list)]
-        if not level:
-            return False
-    return True
+def _check_nesting(value: Any) -> None:
+    """orjson reads deeper JSON than it writes, so what could not be written is refused here, with room to spare."""
+    for _ in range(_ORJSON_NESTING - MAX_NESTING):
+        value = [value]
+    try:
+        orjson.dumps(value)
+    except orjson.JSONEncodeError:
+        raise RecordError(f"the JSON is nested more than {MAX_NESTING} deep") from None
 
 
 def _diagnosis(content: bytes, error: orjson.JSONDecodeError) -> str:
@@ -111,7 +113,7 @@ def _exact_float(written: str) -> float:
     return number if len(written) > len(repr(float(written))) else float(written)
 
 
-EXACT_DECODER = json.JSONDecoder(parse_float=_exact_float)
+_EXACT_DECODER = json.JSONDecoder(parse_float=_exact_float)
 
 
 def decode(line: Line) -> dict[str, Any]:
@@ -124,14 +126,9 @@ def decode(line: Line) -> dict[str, Any]:
         raise RecordError(_diagnosis(content, error)) from None
     if not isinstance(value, dict):
         raise RecordError("the line is not a JSON object; convert a JSON array with op-import --from json")
-    # The words are checked elsewhere, and are most of a record.
-    if _is_too_deep({name: item for name, item in value.items() if name != "sentences"}):
-        raise RecordError(f"the JSON is nested more than {MAX_NESTING} deep")
+    _check_nesting(value)
     if _LONG_NUMBER in content.translate(_DIGITS_TO_ZERO):
-        try:
-            value = EXACT_DECODER.decode(content.decode())
-        except RecursionError:
-            raise RecordError(f"the JSON is nested more than {MAX_NESTING} deep") from None
+        value = _EXACT_DECODER.decode(content.decode())
     return cast(dict[str, Any], value)
 
 
@@ -149,13 +146,10 @@ def encode(record: Mapping[str, Any]) -> bytes:
     try:
         return orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE)
     except orjson.JSONEncodeError:
-        try:
-            return orjson.dumps(_with_exact_numbers(record), option=orjson.OPT_APPEND_NEWLINE)
-        except (orjson.JSONEncodeError, RecursionError) as error:
-            raise RecordError(f"the record cannot be written as JSON: {error}") from None
+        return orjson.dumps(_with_exact_numbers(record), option=orjson.OPT_APPEND_NEWLINE)
 
 
-def is_number(value: Any) -> bool:
+def is_number(value: Any) -> TypeGuard[float]:
     return isinstance(value, int | float) and not isinstance(value, bool) and -math.inf < value < math.inf
 
 

@@ -30,7 +30,7 @@ _LOOKALIKES = str.maketrans(
 _QUOTE_TAG = re.compile(r"\[(/?)quote(?:[= ]([^\[\]]{0,200}))?\]|<(/?)blockquote[^<>]{0,200}>", re.IGNORECASE)
 _EMOJI_RUN = re.compile(rf"([{EMOJI}])(?:\1|[\ufe0f\u200d\U0001f3fb-\U0001f3ff])*")
 # A face such as ">:(" or ">.<" opens no quotation.
-QUOTED_LINE = re.compile(r"^[ \t]*(>[> \t]*+)(?![:._]\S)[^\n]*", re.MULTILINE)
+QUOTED_LINE = re.compile(r"^[ \t]*(>(?![:._][^\s.])[> \t]*)[^\n]*", re.MULTILINE)
 
 
 def _shown(match: re.Match[str]) -> str:

@@ -100,6 +100,18 @@ def span(text: str, start: int, end: int) -> Span:
     return {"text": text[start:end], "start": start, "end": end}
 
 
+def opinion_at(text: str, start: int, end: int) -> Opinion:
+    return {"text": text[start:end], "start": start, "end": end}
+
+
+def target_at(place: Span, polarity: Polarity) -> Target:
+    return {"text": place["text"], "start": place["start"], "end": place["end"], "polarity": polarity}
+
+
+def phrase_at(text: str, start: int, end: int) -> Source:
+    return {"kind": "phrase", "text": text[start:end], "start": start, "end": end}
+
+
 def overlap(first: Mapping[str, Any], second: Mapping[str, Any]) -> bool:
     return bool(first["start"] < second["end"] and second["start"] < first["end"])
 
@@ -119,17 +131,23 @@ class Regions:
 Holder = TypeVar("Holder", Record, Opinion)
 
 
+def _setting_aside(holder: dict[str, Any], name: str, value: Any) -> dict[str, Any]:
+    """A copy with the value under `replaced`. An older one keeps its place there, and this one goes a level deeper."""
+    replaced = holder.get("replaced", {})
+    if not isinstance(replaced, dict):
+        replaced = {"replaced": replaced}
+    if name in replaced and replaced[name] != value:
+        return holder | {"replaced": _setting_aside(replaced, name, value)}
+    return holder | {"replaced": replaced | {name: value}}
+
+
 def updated(holder: Holder, **fields: Any) -> Holder:
-    """A copy with these fields. What stood there moves to `replaced`, and what stood there to `replaced.replaced`."""
+    """A copy with these fields set. What stood in them moves to `replaced`."""
     copy: dict[str, Any] = dict(holder)
     for name, value in fields.items():
-        level = copy
-        while name in level and level[name] != value:
-            level[name], value = value, level[name]
-            earlier = level.get("replaced", {})
-            level["replaced"] = dict(earlier) if isinstance(earlier, dict) else {"replaced": earlier}
-            level = level["replaced"]
-        level[name] = value
+        if name in copy:
+            copy = _setting_aside(copy, name, copy[name])
+        copy[name] = value
     return cast(Holder, copy)
 
 

@@ -10,7 +10,7 @@ from typing import Any, cast
 
 from opinionkit.errors import InputError
 from opinionkit.files import FilePath
-from opinionkit.records.model import SIGNS, Opinion, Polarity, Record, Source, span
+from opinionkit.records.model import SIGNS, Opinion, Polarity, Record, Source, opinion_at, phrase_at
 
 DOCUMENT_LIST = "doclist.mpqaOriginalSubset"
 DEVELOPMENT_DOCUMENTS = 135
@@ -60,7 +60,7 @@ def _sentence_record(content: bytes, sentence: _Annotation, annotations: list[_A
         if expression.kind not in _EXPRESSIONS or "implicit" in expression.attributes or holder in ("", "implicit"):
             continue
         agents = [
-            Source(kind="phrase", text=text[first:last], start=first, end=last)
+            phrase_at(text, first, last)
             for first, last, agent in inside
             if agent.kind == "GATE_agent" and holder in (agent.identity("id"), agent.identity("nested-source"))
         ]
@@ -68,8 +68,10 @@ def _sentence_record(content: bytes, sentence: _Annotation, annotations: list[_A
         if sources := [Source(kind="writer")] if holder == "w" else agents:
             polarity = expression.attributes.get("polarity", "").removeprefix("uncertain-")
             known = cast(Polarity, polarity if polarity in SIGNS else "neutral")
-            opinions.append({**span(text, start, end), "polarity": known, "source": sources[0], "sources": sources})
-    given: list[Opinion] = [{**span(text, opinion["start"], opinion["end"])} for opinion in opinions]
+            opinions.append(
+                opinion_at(text, start, end) | {"polarity": known, "source": sources[0], "sources": sources}
+            )
+    given = [opinion_at(text, opinion["start"], opinion["end"]) for opinion in opinions]
     return {"text": text, "opinions": given, "gold": {"opinions": opinions}}
 
 

@@ -1,9 +1,9 @@
 """Rows of CSV and TSV exports."""
 
 import csv
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, islice
+from collections import Counter, deque
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 
 from opinionkit.errors import InputError, RecordError
 from opinionkit.records.jsonl import MAX_LINE_BYTES, Line
@@ -59,26 +59,26 @@ def read_table(
     if not "".join(start).strip():
         return
     number, delimiter = _find_header(start, "\t" if is_tsv else _DELIMITERS, text_column, name)
-    consumed: list[str] = []
+    pending, consumed = deque(start[number:]), list[str]()
 
-    def remembered(source: Iterable[str]) -> Iterator[str]:
-        for each in source:
-            consumed.append(each)
-            yield each
+    def next_line() -> str:
+        consumed.append(pending.popleft() if pending else next(lines))
+        return consumed[-1]
 
-    rows = csv.reader(
-        remembered(chain(start[number:], lines)), delimiter=delimiter, strict=True, skipinitialspace=delimiter != "\t"
-    )
     header: list[str] = []
     while True:
         problem = ""
         try:
-            cells = next(rows)
+            cells = next(
+                csv.reader(iter(next_line, None), delimiter=delimiter, strict=True, skipinitialspace=delimiter != "\t")
+            )
         except StopIteration:
             return
         except csv.Error as error:
-            if delimiter == "\t" and len(consumed) == 1 and header:
+            if delimiter == "\t":
                 # Many programs write TSV with no quoting at all, and a post may start with a quotation.
+                pending.extendleft(consumed[:0:-1])
+                del consumed[1:]
                 cells = consumed[0].rstrip("\n").split("\t")
             else:
                 cells, problem = (

@@ -53,6 +53,13 @@ class Pen:
                     step = room if word.isascii() else room // 2
                     yield from ((printable(word[i : i + step]), marks) for i in range(0, len(word), step))
 
+    def clipped(self, text: str) -> str:
+        """One line, cut at the width."""
+        text = printable(text[: self.width])
+        while _cells(text) > self.width:
+            text = text[:-1]
+        return text + "\n"
+
     def paragraph(self, parts: Iterable[Styled], indent: int = 0, hang: int = 0) -> str:
         """Lines after the first are indented by `hang` more."""
         room = self.width - indent - hang

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from textwrap import shorten
 
-from opinionkit.printable import printable
 from opinionkit.records.model import Opinion, Sentence
 from opinionkit.records.tree import tree
 from opinionkit.report.ansi import Pen, Styled, styled
@@ -48,7 +47,7 @@ def _tree_lines(sentence: Sentence, width: int) -> Iterator[str]:
     pending = [(node, "", "") for node in reversed(tree(sentence)) if not node.parent]
     while pending:
         node, branch, below = pending.pop()
-        yield printable(f"  {branch}{node.word['text']}  {node.upos} {node.deprel}")[:width] + "\n"
+        yield f"  {branch}{node.word['text']}  {node.upos} {node.deprel}"
         for child in reversed(node.children):
             is_last = child is node.children[-1]
             pending.append(
@@ -93,7 +92,7 @@ class TerminalView(View):
                 paragraph([styled(f"{each['weight']:.2f} for {each['side']}, {each['kind']}: {words}", "faint")], 4, 2)
             )
         for sentence in post.record.get("sentences", ()) if self._trees else ():
-            lines += _tree_lines(sentence, self._pen.width)
+            lines += map(self._pen.clipped, _tree_lines(sentence, self._pen.width))
         return "".join(lines) + "\n"
 
     def _summary(self, title: str, summary: Summary) -> Iterator[str]:

@@ -30,7 +30,7 @@ def holder_features(
     quotes = [node.index for node in head.sentence if node.form in ('"', "``", "''", "\u201c", "\u201d")]
     features = []
     for rank, entity in enumerate(entities):
-        downward, meeting = [], entity
+        downward, meeting = list[str](), entity
         while meeting not in above and meeting.parent and len(downward) <= _LONGEST_PATH:
             downward.append(meeting.deprel)
             meeting = meeting.parent

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 
 from opinionkit.records.markup import Quotation
-from opinionkit.records.model import Opinion, Source
+from opinionkit.records.model import Opinion, Source, phrase_at
 from opinionkit.sources.atoms import Holder
 
 _NOUN_PHRASE = frozenset({"det", "amod", "compound", "flat", "nummod", "nmod", "goeswith", "fixed"})
@@ -21,7 +21,7 @@ def written_source(text: str, holder: Holder, opinion: Opinion, quoted: Sequence
         start, end = head = quotation.author or quotation.mark
     else:
         return {"kind": "writer"}
-    source = Source(kind="phrase", text=text[start:end], start=start, end=end, head={"start": head[0], "end": head[1]})
+    source = phrase_at(text, start, end) | {"head": {"start": head[0], "end": head[1]}}
     if quotation:
         source["quoted"] = True
     return source

@@ -10,7 +10,7 @@ from opinionkit.files import FilePath
 from opinionkit.neural.network import Floats, network, softmax
 from opinionkit.records.model import span
 from opinionkit.stance.clues import Clue
-from opinionkit.stance.reading import Statement, pages, question, statements
+from opinionkit.stance.reading import Statement, names_as_written, pages, question, statements
 from opinionkit.stance.topics import Debate
 
 # Asking with the topics the other way round doubles the cost, and changes only answers that are closer than this.
@@ -39,7 +39,10 @@ class Reader:
 
     def __call__(self, text: str, debate: Debate) -> Reading | None:
         """None when the text has no words."""
-        readings = [self._read(page, debate) for page in pages(statements(self._network.vocabulary, text, debate))]
+        names = names_as_written(text, debate)
+        readings = [
+            self._read(page, names) for page in pages(statements(self._network.vocabulary, text, debate, names))
+        ]
         if not readings:
             return None
         # However many pages of a long post are off the subject, they must not drown the one that is on it.
@@ -58,10 +61,10 @@ class Reader:
         verdict = arrays["verdict.weight"] @ np.maximum(outputs["pooled"][0], 0) + arrays["verdict.bias"]
         return verdict, softmax(outputs["deciding"][1:])[:, 1]
 
-    def _read(self, page: list[Statement], debate: Debate) -> _PageReading:
-        verdict, deciding = self._ask(page, *debate.names)
+    def _read(self, page: list[Statement], names: list[str]) -> _PageReading:
+        verdict, deciding = self._ask(page, *names)
         if abs(verdict[0] - verdict[1]) < _SURE_LOG_ODDS:
-            verdict = (verdict + self._ask(page, *debate.names[::-1])[0][[1, 0, 2]]) / 2
+            verdict = (verdict + self._ask(page, *names[::-1])[0][[1, 0, 2]]) / 2
         first, second, neither = verdict.tolist()
         return _PageReading(page, first - second, math.log(math.exp(first) + math.exp(second)) - neither, deciding)
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from opinionkit.neural.inputs import Window
 from opinionkit.neural.vocabulary import MAX_PIECES, Vocabulary
 from opinionkit.records.markup import PlainText, name_emoji, plain, quotations
-from opinionkit.stance.topics import Debate
+from opinionkit.stance.topics import Debate, folded
 from opinionkit.syntax.atoms import paragraphs
 
 _SENTENCE = re.compile(r"\S.*?(?:[.!?][\"')]?(?=\s)|\S(?=\s*+\Z))|\S", re.DOTALL)
@@ -31,11 +31,18 @@ def _pieces(vocabulary: Vocabulary, text: str) -> list[int]:
     return [piece for word in name_emoji(text).split() for piece in vocabulary.pieces(word)]
 
 
-def _with_printed_names(text: str, debate: Debate) -> str:
+def names_as_written(text: str, debate: Debate) -> list[str]:
+    """The topics' names in the post's own letter case, so that the case they were given in changes nothing."""
+    shown = plain(text)
+    written = (re.search(re.escape(folded(name)), shown, re.IGNORECASE) for name in debate.names)
+    return [match[0] if match else folded(name) for match, name in zip(written, debate.names, strict=True)]
+
+
+def _without_aliases(text: str, debate: Debate, names: Sequence[str]) -> str:
     parts, copied = [], 0
     for mention in debate.mentions(text):
         if mention.is_alias:
-            parts += [text[copied : mention.start], debate.names[mention.side], " " * text[mention.end :][:1].isalnum()]
+            parts += [text[copied : mention.start], names[mention.side], " " * text[mention.end :][:1].isalnum()]
             copied = mention.end
     return "".join(parts) + text[copied:]
 
@@ -52,7 +59,7 @@ def _fitting(vocabulary: Vocabulary, text: str, start: int, end: int) -> Iterato
     yield start, end
 
 
-def statements(vocabulary: Vocabulary, text: str, debate: Debate) -> list[Statement]:
+def statements(vocabulary: Vocabulary, text: str, debate: Debate, names: Sequence[str]) -> list[Statement]:
     shown = PlainText(text)
     quoted = quotations(text)[::-1]
     found = []
@@ -63,7 +70,7 @@ def statements(vocabulary: Vocabulary, text: str, debate: Debate) -> list[Statem
                 while quoted and quoted[-1].end <= start:
                     quoted.pop()
                 is_quoted = bool(quoted) and quoted[-1].start <= start
-                words = _with_printed_names(_LINK.sub("(link)", shown.text[first:last]), debate)
+                words = _without_aliases(_LINK.sub("(link)", shown.text[first:last]), debate, names)
                 # The encoder sees no line breaks, so a full stop stands for one.
                 words += "." if last == sentence.end() and words[-1].isalnum() else ""
                 pieces = _pieces(vocabulary, f'You said: "{words}"' if is_quoted else words)

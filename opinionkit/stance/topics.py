@@ -31,15 +31,14 @@ def _inflections(word: str) -> list[str]:
         forms.append(f"{word}es")
     if word.endswith("y"):
         forms.append(f"{word[:-1]}ies")
-    # Only a name in lower case is a common noun with a singular: "books" has one, "Windows" has none.
-    if word.islower() and len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is")):
+    if len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is")):
         forms += [word[:-1], word[:-3] + "y"] if word.endswith("ies") else [word[:-1]]
     return forms
 
 
 def _name_pattern(name: str) -> str:
     *first, last = re.findall(r"\d+|[^\s\d-]+", name) or [name]
-    endings = "|".join(map(re.escape, sorted(_inflections(last), key=len, reverse=True)))
+    endings = "|".join(map(re.escape, sorted(_inflections(last.lower()), key=len, reverse=True)))
     return r"[\s-]?".join([*map(re.escape, first), f"(?:{endings})"])
 
 
@@ -78,7 +77,8 @@ class Debate:
         initials = [{_initials(name) for name, owner, _ in given if owner == side} for side in (0, 1)]
         for side in (0, 1):
             unshared = sorted(filter(None, initials[side] - initials[1 - side]))
-            forms += [(r"\.?".join(letters) + "s?", side, True) for letters in unshared]
+            # With full stops they must be capitals, or "i.e." would name Internet Explorer.
+            forms += [(f"{letters}s?|(?-i:{'[.]'.join(letters)})", side, True) for letters in unshared]
         choices = "|".join(f"({pattern})" for pattern, _, _ in forms)
         matcher = re.compile(rf"(?<![^\W_])(?:{choices})(?:(?<!\d){_VERSION})?(?![^\W_]|[+#])", re.IGNORECASE)
         return matcher, [(side, is_alias) for _, side, is_alias in forms]

@@ -87,8 +87,9 @@ class BundledParser:
 
         def links(name: str) -> Floats:
             source, destination = outputs[f"{name}_from"], outputs[f"{name}_to"]
-            scores: Floats = source @ destination.T / source.shape[1] ** 0.5
-            return scores + self._network.arrays[f"{name}_distance"][buckets]
+            by_distance = self._network.arrays[f"{name}_distance"][buckets]
+            scores: Floats = source @ destination.T / source.shape[1] ** 0.5 + by_distance
+            return scores
 
         heads = best_tree(links("head"))
         agents = links("agent").argmax(1).tolist()

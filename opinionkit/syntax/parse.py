@@ -29,7 +29,8 @@ class Parse(Stage):
 
     def prepare(self, record: Mapping[str, Any]) -> Record:
         check_text(record, self._text_field)
-        return updated(cast(Record, record), text=record[self._text_field])
+        prepared, text = cast(Record, record), record[self._text_field]
+        return prepared if "text" in record and record["text"] == text else updated(prepared, text=text)
 
     def process(self, records: Sequence[Record]) -> list[Record]:
         parsed = self._parse([record["text"] or "" for record in records])

@@ -73,7 +73,8 @@ def train_autoencoder(expressions: Sequence[Sequence[Node]], seed: int) -> Autoe
     projection[:, : len(words)] = components.components_.T * _LEAF_DEVIATION / (components.transform(words).std() or 1)
     # It starts by averaging two children, and by decoding a node into two copies of itself.
     both = np.vstack([np.eye(DIMENSIONS, dtype=np.float32)] * 2)
-    weights, decoder = (start + chance.normal(0, 0.02, start.shape).astype(np.float32) for start in (both / 2, both.T))
+    noise = chance.normal(0, 0.02, (2, *both.shape)).astype(np.float32)
+    weights, decoder = both / 2 + noise[0], (both + noise[1]).T
     model = Autoencoder(components.mean_.astype(np.float32), projection, weights, np.zeros(DIMENSIONS, np.float32))
     parameters = [model.weights, model.bias, decoder, np.zeros(2 * DIMENSIONS, np.float32)]
 

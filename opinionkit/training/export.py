@@ -48,8 +48,9 @@ class _Graph:
         return self.node("DynamicQuantizeMatMul", *inputs, domain=_FUSED)
 
     def add_and_norm(self, first: str, second: str, norm: nn.LayerNorm) -> str:
-        inputs = first, second, self.constant(norm.weight), self.constant(norm.bias)
-        return self.node("SkipLayerNormalization", *inputs, epsilon=norm.eps, domain=_FUSED)
+        # Four times as fast as the fused SkipLayerNormalization, which is not vectorised.
+        inputs = self.node("Add", first, second), self.constant(norm.weight), self.constant(norm.bias)
+        return self.node("LayerNormalization", *inputs, epsilon=norm.eps)
 
     def position_scores(self, content: str, table: Tensor, offsets: str) -> str:
         """One of DeBERTa's two position terms. The table is projected here, once, and not for each window."""

@@ -69,6 +69,8 @@ def fit(
     batch_pieces: int,
 ) -> None:
     """Minimise `model(batch)` with AdamW, the rate rising and then falling in straight lines."""
+    # Arithmetic on denormal numbers is many times slower.
+    torch.set_flush_denormal(True)
     trained = [(name, parameter) for name, parameter in model.named_parameters() if parameter.requires_grad]
     groups: dict[float, list[Tensor]] = {}
     for name, parameter in trained:

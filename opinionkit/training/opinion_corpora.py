@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from opinionkit.records.model import POLARITIES, Opinion, Record, Source, Target, span
+from opinionkit.records.model import POLARITIES, Opinion, Record, Source, opinion_at, phrase_at, span, target_at
 from opinionkit.training.corpora import LABELLED, archived
 
 _MARK = re.compile(r"\{([^{}|]+)\|([^{}|]+)\}")
@@ -24,10 +24,6 @@ def _record(text: str, opinions: list[Opinion]) -> Record:
     return {"text": text, "gold": {"opinions": opinions}}
 
 
-def _phrase(text: str, start: int, end: int) -> Source:
-    return Source(kind="phrase", text=text[start:end], start=start, end=end)
-
-
 def _marked_record(line: str) -> Record:
     """`{words|o1}` is opinion 1, `{words|+1}` and `{words|-1}` are its targets, `{words|h1}` is its holder."""
     text = _MARK.sub(r"\1", line)
@@ -36,15 +32,15 @@ def _marked_record(line: str) -> Record:
         start = len(_MARK.sub(r"\1", line[: mark.start()]))
         tagged += [(tag[0], tag[1:], start, start + len(mark[1])) for tag in mark[2].replace(" ", "").split(",")]
     opinions: dict[str, Opinion] = {
-        number: {**span(text, start, end), "targets": [], "source": {"kind": "writer"}}
+        number: opinion_at(text, start, end) | {"targets": [], "source": {"kind": "writer"}}
         for role, number, start, end in tagged
         if role == "o"
     }
     for role, number, start, end in tagged:
         if role == "h":
-            opinions[number]["source"] = _phrase(text, start, end)
+            opinions[number]["source"] = phrase_at(text, start, end)
         elif role != "o":
-            opinions[number]["targets"].append({**span(text, start, end), "polarity": POLARITIES[int(f"{role}1")]})
+            opinions[number]["targets"].append(target_at(span(text, start, end), POLARITIES[int(f"{role}1")]))
     return _record(text, list(opinions.values()))
 
 
@@ -67,15 +63,15 @@ def opener_sentences(data: Path) -> Iterator[Record]:
             for given in sentence["opinions"]:
                 place = extent(text, given["Polar_expression"])
                 holder = (
-                    _phrase(text, *extent(text, given["Source"], False))
+                    phrase_at(text, *extent(text, given["Source"], False))
                     if given["Source"][1]
                     else Source(kind="writer")
                 )
-                opinion = opinions.setdefault(place, {**span(text, *place), "targets": [], "source": holder})
+                opinion = opinions.setdefault(place, opinion_at(text, *place) | {"targets": [], "source": holder})
                 opinion["polarity"] = given["Polarity"].lower()
                 if given["Target"][1]:
                     opinion["targets"].append(
-                        {**span(text, *extent(text, given["Target"])), "polarity": opinion["polarity"]}
+                        target_at(span(text, *extent(text, given["Target"])), opinion["polarity"])
                     )
             yield _record(text, list(opinions.values()))
 
@@ -94,10 +90,7 @@ def camera_comparisons(data: Path) -> Iterator[Record]:
                 )
                 if direction in ("1", "-1") and subject and rival and predicate:
                     sign = int(direction)
-                    targets: list[Target] = [
-                        {**subject, "polarity": POLARITIES[sign]},
-                        {**rival, "polarity": POLARITIES[-sign]},
-                    ]
-                    opinions.append({**predicate, "targets": targets})
+                    targets = [target_at(subject, POLARITIES[sign]), target_at(rival, POLARITIES[-sign])]
+                    opinions.append(opinion_at(text, predicate["start"], predicate["end"]) | {"targets": targets})
             if opinions:
                 yield _record(text, opinions)

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 
 from opinionkit.neural.inputs import Window
 from opinionkit.neural.vocabulary import vocabulary
-from opinionkit.records.model import Record
+from opinionkit.records.model import Record, all_sources
 from opinionkit.records.mpqa import read_mpqa
 from opinionkit.sources.pointer import holder_buckets, with_writer
 from opinionkit.syntax.passage import Passage
@@ -53,8 +53,8 @@ def _examples(records: Iterable[Record]) -> list[Example]:
         _, window = next(iter(passage.windows(vocabulary(BASE))))
         expressions = []
         for opinion in record["gold"]["opinions"]:
-            sources = opinion.get("sources") or [opinion["source"]]
-            phrases = [passage.covering({"start": s["start"], "end": s["end"]}) for s in sources if s and "start" in s]
+            sources = all_sources(opinion)
+            phrases = [passage.covering({"start": s["start"], "end": s["end"]}) for s in sources if "start" in s]
             atoms = passage.covering(opinion)
             if all(each and each.stop <= len(window.positions) for each in [atoms, *phrases]):
                 holders = [atom + 1 for phrase in phrases for atom in phrase]

@@ -43,7 +43,7 @@ class Example:
 def _example(record: Post, chance: random.Random, fillers: Sequence[Post] = ()) -> Example:
     """`fillers` take no side. They are put around the post, which teaches the reader to find the part that does."""
     words, debate = vocabulary(BASE), debate_between(record["topics"])
-    parts = [(statements(words, each["text"], debate), each is record) for each in [record, *fillers]]
+    parts = [(statements(words, each["text"], debate, debate.names), each is record) for each in [record, *fillers]]
     chance.shuffle(parts)
     page = next(pages([statement for found, _ in parts for statement in found]))
     order = chance.sample(record["topics"], 2)
@@ -95,7 +95,7 @@ def train_reader(data: Path, output: Path, seed: int, epochs: int = 2) -> None:
     )
 
     def epoch_examples() -> list[Example]:
-        examples = [_example(record, chance) for record in debated + chance.sample(claimed, 500)]
+        examples = [_example(record, chance) for record in debated + chance.sample(claimed, min(500, len(claimed)))]
         for record in compared:
             if record["gold"]["side"] or chance.random() < 0.3:
                 names = chance.choice([record["topics"], record["topics"][::-1]])

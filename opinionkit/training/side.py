@@ -33,7 +33,7 @@ def _fit(rows: sparse.csr_array, labels: Sequence[bool], prior: Vector, spread: 
         return value, rows.T @ (expit(scores) - truth) + moved / spread
 
     bounds = [(0 if i < positive else None, None) for i in range(len(prior))]
-    return np.round(minimize(loss, prior, jac=True, method="L-BFGS-B", bounds=bounds).x, 4)
+    return np.asarray(minimize(loss, prior, jac=True, method="L-BFGS-B", bounds=bounds).x).round(4)
 
 
 def train_side(stage: Side, records: Sequence[Record], learn_words: bool) -> Weights:

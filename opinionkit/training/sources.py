@@ -10,7 +10,7 @@ import pycrfsuite
 from opinionkit.errors import InputError
 from opinionkit.files import FilePath
 from opinionkit.psl import learn_weights
-from opinionkit.records.model import Record, all_sources, is_within, span
+from opinionkit.records.model import Record, all_sources, is_within, opinion_at
 from opinionkit.records.tree import Forest
 from opinionkit.sources.atoms import database, entities_near
 from opinionkit.sources.crf import BEGIN, HOLDER, INSIDE, OTHER, Features, expression_features, holder_features
@@ -60,7 +60,7 @@ def _crf(sequences: Iterable[Labelled]) -> bytes:
 def _learned_rules(stage: Sources, records: Sequence[Record], seed: int) -> bytes:
     # Spans alone: the classifier, not the gold label, must say which type an opinion is.
     bare: list[Record] = [
-        record | {"opinions": [{**span(record["text"], each["start"], each["end"])} for each in record["opinions"]]}
+        record | {"opinions": [opinion_at(record["text"], each["start"], each["end"]) for each in record["opinions"]]}
         for record in records
     ]
     questions = [asked for pairs in stage.questions(bare) for _, asked in pairs]
@@ -69,7 +69,7 @@ def _learned_rules(stage: Sources, records: Sequence[Record], seed: int) -> byte
     opinions = (opinion for record in records for opinion in record["opinions"])
     truth = []
     for asked, opinion in zip(questions, opinions, strict=True):
-        right = [is_within(holder and holder.word, all_sources(opinion)) for holder in asked.candidates]
+        right = [is_within(holder.word if holder else None, all_sources(opinion)) for holder in asked.candidates]
         truth += [each / max(1, sum(right)) for each in right]
     return str(learn_weights(stage.program, database(questions), {"Source": truth}, seed=seed)).encode()
 

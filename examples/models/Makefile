@@ -1,0 +1,24 @@
+# Rebuilds the shipped models in place, each with the ones before it. It needs an editable install with the extra train.
+include ../common.mk
+
+MODELS := $(EXAMPLES)../opinionkit/models
+ENCODERS := parser tagger pointer reader
+
+.PHONY: all vocabularies $(ENCODERS) sources side
+.NOTPARALLEL:
+all: vocabularies $(ENCODERS) sources side
+
+vocabularies:
+	op-train vocabularies --data $(DATA) $(MODELS)
+
+$(ENCODERS):
+	op-train $@ --data $(DATA) -o $(MODELS)/$@.onnx
+
+sources:
+	op-train part sources-train --data $(DATA) | op-parse > $(OUT)/sources.jsonl
+	op-train participant $(OUT)/sources.jsonl -o $(MODELS)/participant.npz
+	op-train sources $(OUT)/sources.jsonl -o $(MODELS)/sources.npz
+
+side:
+	op-train part side-tune --data $(DATA) | op-parse | op-pair | op-concede > $(OUT)/side.jsonl
+	op-train side --weights-only --model side-prior.json $(OUT)/side.jsonl -o $(MODELS)/side.json
