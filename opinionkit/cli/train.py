@@ -135,7 +135,7 @@ def vocabularies(data: Path, folder: Path) -> None:
     from opinionkit.training.animacy import write_animate_nouns
 
     bases = _needing_torch("bases")
-    for base in bases.BASES:
+    for base in set(bases.VOCABULARIES.values()):
         bases.write_vocabulary(base, folder)
     write_animate_nouns(data, folder / "animate.txt")
 

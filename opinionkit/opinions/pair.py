@@ -46,7 +46,7 @@ class Pair(Stage):
         opinions: list[Opinion] = []
         for index, sentence in enumerate(forest.sentences):
             ruled = rule_opinions(text, sentence, self._lexicon, partial(forest.tree, index))
-            opinions += self._merged(list(self._tagger(text, sentence)), list(ruled)) if self._tagger else ruled
+            opinions += self._merged(list(self._tagger(text, sentence, forest)), list(ruled)) if self._tagger else ruled
         if self._tagger:
             for opinion in opinions:
                 for target in opinion["targets"]:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from opinionkit.records.model import Record, Sentence, Span, Word, span
 
@@ -57,6 +57,16 @@ class Node:
             yield node
             node = node.parent
 
+    def route_to(self, other: "Node") -> "Route | None":
+        """The way through the tree to another word; None when it is in another tree."""
+        above = [self, *self.ancestors()]
+        down = []
+        for node in (other, *other.ancestors()):
+            if node in above:
+                return Route([each.relation for each in above[: above.index(node)]], node, down)
+            down.append(node.deprel)
+        return None
+
     def with_conjuncts(self) -> list["Node"]:
         """This word and those joined to it by "and" or "or"."""
         return [self, *self.kids("conj")]
@@ -92,6 +102,14 @@ class Node:
                     or (member is not self and child.relation == "case" and child.index < self.index)
                 ]
         return span(text, min(member.start for member in members), max(member.end for member in members))
+
+
+class Route(NamedTuple):
+    up: list[str]
+    """The relations from the first word up to the lowest word that is above both."""
+    meeting: Node
+    down: list[str]
+    """The relations from the second word up to that one."""
 
 
 def tree(sentence: Sentence) -> list[Node]:

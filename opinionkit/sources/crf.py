@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import pycrfsuite
 
-from opinionkit.records.tree import Node
+from opinionkit.records.tree import Node, Route
 from opinionkit.sources.candidates import dominating_phrases, semantic_agents, syntactic_agents
 
 HOLDER, OTHER = "H", "O"
@@ -19,22 +19,16 @@ Features = list[list[str]]
 def holder_features(
     expression: Sequence[Node], head: Node, entities: Sequence[Node], animate: Container[str]
 ) -> Features:
-    above = {node: depth for depth, node in enumerate((head, *head.ancestors()))}
-    upward = [node.relation for node in above]
     roles = {
         "dominates": set(dominating_phrases(head)),
         "agent": set(semantic_agents(expression)),
         "subject": set(syntactic_agents(head)),
-        "agent-above": set(semantic_agents(list(above)[1:])),
+        "agent-above": set(semantic_agents(list(head.ancestors()))),
     }
     quotes = [node.index for node in head.sentence if node.form in ('"', "``", "''", "\u201c", "\u201d")]
     features = []
     for rank, entity in enumerate(entities):
-        downward, meeting = list[str](), entity
-        while meeting not in above and meeting.parent and len(downward) <= _LONGEST_PATH:
-            downward.append(meeting.deprel)
-            meeting = meeting.parent
-        climbed = upward[: above.get(meeting, 0)]
+        climbed, meeting, downward = head.route_to(entity) or Route([], entity, ["apart"])
         down = ">".join(downward)
         path = f"{'<'.join(climbed)}|{down}" if len(climbed) + len(downward) <= _LONGEST_PATH else "far"
         offset = entity.index - head.index

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import fields
 from typing import Any
 
+import numpy as np
+
 from opinionkit.errors import ModelError
 from opinionkit.files import FilePath
 from opinionkit.methods import PARTICIPANT_METHODS
@@ -47,10 +49,10 @@ class ClassifyParticipant(Stage):
         self, text: str, forest: Forest, opinions: Sequence[Opinion], pointings: Sequence[Pointing] | None = None
     ) -> list[Opinion]:
         """A caller that has already run the shipped pointer passes its `pointings`."""
+        vectors = [self._autoencoder.embed(forest.nodes(opinion)) for opinion in opinions]
         if self._pointer:
-            vectors = [pointing.vector for pointing in pointings or self._pointer(text, forest, opinions)]
-        else:
-            vectors = [self._autoencoder.embed(forest.nodes(opinion)) for opinion in opinions]
+            pointings = pointings or self._pointer(text, forest, opinions)
+            vectors = [np.append(pointing.vector, vector) for pointing, vector in zip(pointings, vectors, strict=True)]
         scores = [round(float(vector @ self._plane[:-1] + self._plane[-1]), 4) for vector in vectors]
         return [
             updated(opinion, participant=score > 0, participant_score=score)

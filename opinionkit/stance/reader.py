@@ -56,15 +56,15 @@ class Reader:
         ]
         return Reading(clues, most_sided.sidedness)
 
-    def _ask(self, page: list[Statement], first: str, second: str) -> tuple[Floats, Floats]:
-        outputs, arrays = self._network(question(self._network.vocabulary, page, first, second)), self._network.arrays
+    def _ask(self, page: list[Statement], names: list[str], first: int) -> tuple[Floats, Floats]:
+        outputs, arrays = self._network(question(self._network.vocabulary, page, names, first)), self._network.arrays
         verdict = arrays["verdict.weight"] @ np.maximum(outputs["pooled"][0], 0) + arrays["verdict.bias"]
         return verdict, softmax(outputs["deciding"][1:])[:, 1]
 
     def _read(self, page: list[Statement], names: list[str]) -> _PageReading:
-        verdict, deciding = self._ask(page, *names)
+        verdict, deciding = self._ask(page, names, 0)
         if abs(verdict[0] - verdict[1]) < _SURE_LOG_ODDS:
-            verdict = (verdict + self._ask(page, *names[::-1])[0][[1, 0, 2]]) / 2
+            verdict = (verdict + self._ask(page, names, 1)[0][[1, 0, 2]]) / 2
         first, second, neither = verdict.tolist()
         return _PageReading(page, first - second, math.log(math.exp(first) + math.exp(second)) - neither, deciding)
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from opinionkit.neural.inputs import Window
 from opinionkit.neural.vocabulary import MAX_PIECES, Vocabulary
@@ -13,6 +14,8 @@ from opinionkit.syntax.atoms import paragraphs
 _SENTENCE = re.compile(r"\S.*?(?:[.!?][\"')]?(?=\s)|\S(?=\s*+\Z))|\S", re.DOTALL)
 _CHUNK = re.compile(r"\S{1,100}")
 _LINK = re.compile(r"(?:https?://|www\.)\S+")
+_STEM = re.compile(r"\b[^\W\d_]{5}")
+MARKS = 3
 _NAME_PIECES = 16
 POST_PIECES = MAX_PIECES - 2 * _NAME_PIECES - 8
 
@@ -24,11 +27,35 @@ class Statement:
     start: int
     end: int
     pieces: list[int]
+    sides: list[int | None]
+    """For each piece, the side whose topic its word names or resembles."""
     is_quoted: bool
 
 
 def _pieces(vocabulary: Vocabulary, text: str) -> list[int]:
     return [piece for word in name_emoji(text).split() for piece in vocabulary.pieces(word)]
+
+
+@lru_cache(maxsize=1 << 10)
+def _stems(debate: Debate) -> dict[str, int]:
+    """The starts of words that only one topic's name has: "socia" ties "socialists" to socialism."""
+    first, second = ({stem for name in topic for stem in _STEM.findall(folded(name))} for topic in debate.topics)
+    return dict.fromkeys(first - second, 0) | dict.fromkeys(second - first, 1)
+
+
+def _pieces_with_sides(vocabulary: Vocabulary, text: str, debate: Debate) -> tuple[list[int], list[int | None]]:
+    text = name_emoji(text)
+    named = {at: mention.side for mention in debate.mentions(text) for at in range(mention.start, mention.end)}
+    pieces: list[int] = []
+    sides: list[int | None] = []
+    for word in re.finditer(r"\S+", text):
+        stem = _STEM.search(word[0].lower())
+        side = next(
+            (named[at] for at in range(*word.span()) if at in named), _stems(debate).get(stem[0]) if stem else None
+        )
+        pieces += vocabulary.pieces(word[0])
+        sides += [side] * (len(pieces) - len(sides))
+    return pieces, sides
 
 
 def names_as_written(text: str, debate: Debate) -> list[str]:
@@ -73,9 +100,9 @@ def statements(vocabulary: Vocabulary, text: str, debate: Debate, names: Sequenc
                 words = _without_aliases(_LINK.sub("(link)", shown.text[first:last]), debate, names)
                 # The encoder sees no line breaks, so a full stop stands for one.
                 words += "." if last == sentence.end() and words[-1].isalnum() else ""
-                pieces = _pieces(vocabulary, f'You said: "{words}"' if is_quoted else words)
+                pieces, sides = _pieces_with_sides(vocabulary, f'You said: "{words}"' if is_quoted else words, debate)
                 found += [
-                    Statement(start, end, pieces[i : i + POST_PIECES], is_quoted)
+                    Statement(start, end, pieces[i : i + POST_PIECES], sides[i : i + POST_PIECES], is_quoted)
                     for i in range(0, len(pieces), POST_PIECES)
                 ]
     return found
@@ -95,10 +122,15 @@ def pages(found: Sequence[Statement]) -> Iterator[list[Statement]]:
         yield page
 
 
-def question(vocabulary: Vocabulary, page: Sequence[Statement], first: str, second: str) -> Window:
-    """The page beside the claim that the first topic is better. Outputs are at `[CLS]` and the page's pieces."""
+def question(vocabulary: Vocabulary, page: Sequence[Statement], names: Sequence[str], first: int) -> Window:
+    """The page beside the claim that side `first` is better. Outputs are at `[CLS]` and the page's pieces.
+
+    That side's topic has mark 1 wherever it stands and the other mark 2, so the encoder need not match up names.
+    """
     post = [piece for statement in page for piece in statement.pieces]
-    better, worse = (_pieces(vocabulary, plain(name))[:_NAME_PIECES] for name in (first, f"{second}."))
-    claim = [*better, *_pieces(vocabulary, "is better than"), *worse]
-    ids = [vocabulary.first, *post, vocabulary.separator, *claim, vocabulary.separator]
-    return Window(ids, [0] * len(ids), list(range(len(post) + 1)))
+    marks = [0 if side is None else 1 + (side != first) for statement in page for side in statement.sides]
+    better, worse = (_pieces(vocabulary, plain(name))[:_NAME_PIECES] for name in (names[first], f"{names[1 - first]}."))
+    link = _pieces(vocabulary, "is better than")
+    ids = [vocabulary.first, *post, vocabulary.separator, *better, *link, *worse, vocabulary.separator]
+    marks = [0, *marks, 0, *[1] * len(better), *[0] * len(link), *[2] * len(worse), 0]
+    return Window(ids, marks, list(range(len(post) + 1)))

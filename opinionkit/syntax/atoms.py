@@ -18,7 +18,8 @@ _ATOM = re.compile(
     re.IGNORECASE,
 )
 _LINE = re.compile(r"[^\n]*\n?")
-# Mail and Usenet wrap lines at 60 to 80 columns, so only a shorter line was ended by its writer.
+_UNFINISHED = re.compile(r"(?:,|\b(?:the|a|an|of|and|or|to|in|for|with|by|that|is|was))$")
+# Mail and Usenet wrap lines at 60 to 80 columns.
 _WRAPPED_LINE_LENGTH = 55
 SHAPES = 9
 
@@ -33,15 +34,24 @@ class Atom(NamedTuple):
     attached: bool
 
 
+def _is_wrapped(line: re.Match[str], has_capitals: bool) -> bool:
+    """Whether a sentence may run on over the end of a line."""
+    content, following = line[0].strip(), line.string[line.end() : line.end() + 8].lstrip(" \t")[:1]
+    if not content:
+        return False
+    opens_in_lower_case = following.islower() and has_capitals
+    return len(content) >= _WRAPPED_LINE_LENGTH or opens_in_lower_case or bool(_UNFINISHED.search(content))
+
+
 def paragraphs(text: str) -> Iterator[tuple[int, int]]:
     """Spans of plain text that no sentence crosses. The `>` that marks a quoted line is left out."""
-    start = 0
+    start, has_capitals = 0, not text.islower()
     for line in _LINE.finditer(text):
         if quoted := QUOTED_LINE.match(text, line.start(), line.end()):
             yield start, line.start()
             yield quoted.end(1), line.end()
             start = line.end()
-        elif len(line[0].rstrip()) < _WRAPPED_LINE_LENGTH:
+        elif not _is_wrapped(line, has_capitals):
             yield start, line.end()
             start = line.end()
 

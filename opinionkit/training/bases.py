@@ -15,7 +15,10 @@ from opinionkit.files import replacing
 BASES = {
     "minilm": "sentence-transformers/all-MiniLM-L6-v2",
     "deberta": "MoritzLaurer/deberta-v3-xsmall-zeroshot-v1.1-all-33",
+    "deberta-nli": "cross-encoder/nli-deberta-v3-xsmall",
 }
+# Both DeBERTas were tuned from one model, and their embeddings are close enough to ship once.
+VOCABULARIES = {"minilm": "minilm", "deberta": "deberta", "deberta-nli": "deberta"}
 # DeBERTa's 128,000 pieces are in order of frequency; a rarer word is spelt from the pieces that stay.
 KEPT_PIECES = 36_000
 

@@ -10,7 +10,7 @@ from torch.nn import functional
 
 from opinionkit.neural.inputs import Window
 from opinionkit.neural.vocabulary import MAX_PIECES, vocabulary
-from opinionkit.training.bases import pretrained
+from opinionkit.training.bases import VOCABULARIES, pretrained
 
 DROPOUT = 0.1
 
@@ -83,7 +83,7 @@ class Encoder(nn.Module):
         super().__init__()
         config, weights = pretrained(base)
         width, epsilon = config["hidden_size"], config["layer_norm_eps"]
-        self.vocabulary, self.outputs, self.piece_dropout = vocabulary(base), outputs, piece_dropout
+        self.vocabulary, self.outputs, self.piece_dropout = vocabulary(VOCABULARIES[base]), outputs, piece_dropout
         self.marks = nn.Parameter(torch.zeros(marks, width), requires_grad=marks > 1)
         self.norm = nn.LayerNorm(width, epsilon).requires_grad_(not frozen)
         self.norm.load_state_dict({kind: weights[f"embeddings.LayerNorm.{kind}"] for kind in ("weight", "bias")})

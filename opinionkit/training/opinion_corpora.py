@@ -44,10 +44,19 @@ def _marked_record(line: str) -> Record:
     return _record(text, list(opinions.values()))
 
 
-def forum_sentences(held_out: bool = False) -> list[Record]:
-    """Our model-labelled sentences; every tenth is held out."""
-    lines = [line for path in sorted(LABELLED.glob("opinions-*.txt")) for line in path.read_text("utf-8").splitlines()]
+def _marked_records(pattern: str, held_out: bool) -> list[Record]:
+    lines = [line for path in sorted(LABELLED.glob(pattern)) for line in path.read_text("utf-8").splitlines()]
     return [_marked_record(line) for i, line in enumerate(lines) if (i % HELD_OUT_EVERY == 0) == held_out]
+
+
+def forum_sentences(held_out: bool = False) -> list[Record]:
+    """Our model-labelled sentences with targets and holders; every tenth is held out."""
+    return _marked_records("opinions-*.txt", held_out)
+
+
+def holder_contrasts(held_out: bool = False) -> list[Record]:
+    """Model-labelled sentences in which the subject holds the opinion, reports it, or is only judged by it."""
+    return _marked_records("holders-*.txt", held_out)
 
 
 def opener_sentences(data: Path) -> Iterator[Record]:

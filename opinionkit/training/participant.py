@@ -11,7 +11,7 @@ from opinionkit.records.model import Opinion, Record, all_sources, is_within
 from opinionkit.records.stage import side_by_side
 from opinionkit.records.tree import Forest, Node
 from opinionkit.records.validation import checked, gold
-from opinionkit.sources.candidates import semantic_agents
+from opinionkit.sources.candidates import dominating_phrases, semantic_agents
 from opinionkit.sources.pointer import Pointer
 from opinionkit.sources.stored import save_arrays
 from opinionkit.training.autoencoder import train_autoencoder
@@ -33,6 +33,11 @@ def heuristic_sign(opinion: Opinion, expression: Sequence[Node]) -> int:
     if is_within(None, all_sources(opinion)):
         return -1
     return int(any(is_within(agent.word, all_sources(opinion)) for agent in semantic_agents(expression)))
+
+
+def _is_speakers(opinion: Opinion, forest: Forest) -> bool:
+    head = forest.head(opinion)
+    return bool(head and any(is_within(speaker.word, all_sources(opinion)) for speaker in dominating_phrases(head)))
 
 
 def train_participant(records: Sequence[Record], output: FilePath, seed: int, paper_only: bool) -> None:
@@ -57,7 +62,14 @@ def train_participant(records: Sequence[Record], output: FilePath, seed: int, pa
         pointings = side_by_side(
             lambda record: pointer(record["text"], Forest(record), record["opinions"]), records, None
         )
-        planes["encoder"] = transductive_svm(
-            np.stack([each.vector for found in pointings for each in found]), signs, seed
-        )
+        in_context = np.stack([each.vector for found in pointings for each in found])
+        # A vector in context knows who holds the opinion. Without examples of a speaker's non-participant opinions,
+        # the SVM would learn only "writer or not".
+        reported = [
+            _is_speakers(each, forest)
+            for record, forest in zip(records, forests, strict=True)
+            for each in record["opinions"]
+        ]
+        labels = np.where((signs == 0) & reported, -1, signs)
+        planes["encoder"] = transductive_svm(np.hstack([in_context, embeddings]), labels, seed)
     save_arrays("participant", output, planes | vars(autoencoder))

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from opinionkit.records.mpqa import read_mpqa
-from opinionkit.training.opinion_corpora import forum_sentences
+from opinionkit.training.opinion_corpora import forum_sentences, holder_contrasts
 from opinionkit.training.splits import mpqa_part, topic_part
 from opinionkit.training.stance_corpora import PLACEHOLDERS, comparisons, labelled_part, labelled_posts, renamed
 
@@ -20,8 +20,11 @@ def part_records(name: str, data: Path) -> Iterator[Mapping[str, Any]]:
     match name:
         case "sources-train":
             yield from (record for record in read_mpqa(data / "mpqa") if mpqa_part(record) != "test")
-            yield from (record | {"part": "train"} for record in map(_with_spans, forum_sentences()))
-            yield from (record | {"part": "tune"} for record in map(_with_spans, forum_sentences(held_out=True)))
+            yield from (
+                record | {"part": "train"} for record in map(_with_spans, forum_sentences() + holder_contrasts())
+            )
+            held_out = forum_sentences(held_out=True) + holder_contrasts(held_out=True)
+            yield from (record | {"part": "tune"} for record in map(_with_spans, held_out))
         case "sources-test":
             yield from (record for record in read_mpqa(data / "mpqa") if mpqa_part(record) == "test")
         case "comparisons-test":

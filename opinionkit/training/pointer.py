@@ -16,7 +16,7 @@ from opinionkit.syntax.passage import Passage
 from opinionkit.training.encoder import Encoder
 from opinionkit.training.export import export
 from opinionkit.training.loop import PairHead, fit, seeded
-from opinionkit.training.opinion_corpora import forum_sentences, opener_sentences
+from opinionkit.training.opinion_corpora import forum_sentences, holder_contrasts, opener_sentences
 from opinionkit.training.splits import mpqa_part
 
 BASE = "deberta"
@@ -100,4 +100,8 @@ def train_pointer(data: Path, output: Path, seed: int, epochs: int = 3) -> None:
 
     model = PointerModel()
     fit(model, epoch_examples, chance, epochs=epochs, rate=1.5e-4, head_rate=1e-3, batch_pieces=550)
+    # A short, gentle last stage, in which news counts for less.
+    contrasts = _examples(holder_contrasts()) * 2
+    mixed = contrasts + [example for example in news + forum if chance.random() < 0.25]
+    fit(model, lambda: mixed, chance, epochs=1, rate=4e-5, head_rate=2e-4, batch_pieces=550)
     export(model, output, "pointer", {})

@@ -10,9 +10,9 @@ from torch import Tensor, nn
 
 from opinionkit.neural.inputs import Window
 from opinionkit.neural.vocabulary import vocabulary
-from opinionkit.stance.reading import pages, question, statements
+from opinionkit.stance.reading import MARKS, pages, question, statements
 from opinionkit.stance.topics import debate_between, folded
-from opinionkit.training.bases import pretrained
+from opinionkit.training.bases import VOCABULARIES, pretrained
 from opinionkit.training.encoder import Encoder, padded
 from opinionkit.training.export import export
 from opinionkit.training.loop import IGNORED, fit, seeded, summed_loss
@@ -23,12 +23,13 @@ from opinionkit.training.stance_corpora import (
     Post,
     claims,
     comparisons,
+    judgements,
     labelled_part,
     labelled_posts,
     renamed,
 )
 
-BASE = "deberta"
+BASE = "deberta-nli"
 NEITHER = 2
 
 
@@ -42,16 +43,16 @@ class Example:
 
 def _example(record: Post, chance: random.Random, fillers: Sequence[Post] = ()) -> Example:
     """`fillers` take no side. They are put around the post, which teaches the reader to find the part that does."""
-    words, debate = vocabulary(BASE), debate_between(record["topics"])
+    words, debate = vocabulary(VOCABULARIES[BASE]), debate_between(record["topics"])
     parts = [(statements(words, each["text"], debate, debate.names), each is record) for each in [record, *fillers]]
     chance.shuffle(parts)
     page = next(pages([statement for found, _ in parts for statement in found]))
-    order = chance.sample(record["topics"], 2)
-    window = question(words, page, *order)
+    first = chance.randrange(2)
+    window = question(words, page, debate.names, first)
     deciding = [int(is_post) for found, is_post in parts for statement in found for _ in statement.pieces]
     side = record["gold"]["side"]
     known = deciding[: len(window.positions) - 1] if side and fillers else [IGNORED] * (len(window.positions) - 1)
-    return Example(window, order.index(side) if side else NEITHER, known)
+    return Example(window, int(debate.side_called(side) != first) if side else NEITHER, known)
 
 
 class ReaderModel(nn.Module):
@@ -59,14 +60,15 @@ class ReaderModel(nn.Module):
         super().__init__()
         weights = pretrained(BASE)[1]
         width = len(weights["pooler.dense.bias"])
-        self.encoder = Encoder(BASE, {"pooled": width, "deciding": 2}, marks=1, frozen=3)
+        self.encoder = Encoder(BASE, {"pooled": width, "deciding": 2}, MARKS)
         self.verdict = nn.Linear(width, 3)
-        # Start as the zero-shot classifier: entailment favours the first topic, and its absence the second.
+        # Start as the zero-shot classifier: entailment favours the first topic, and contradiction the second.
         with torch.no_grad():
             self.encoder.projection.weight[:width] = weights["pooler.dense.weight"]
             self.encoder.projection.bias[:width] = weights["pooler.dense.bias"]
-            self.verdict.weight[:] = weights["classifier.weight"][[0, 1, 1]] / 2
+            self.verdict.weight[:] = weights["classifier.weight"][[1, 0, 2]] / 2
             self.verdict.bias.zero_()
+            self.encoder.marks[1:].normal_(0, 0.4 * weights["embeddings.word_embeddings.weight"][:9999].std().item())
 
     def forward(self, batch: Sequence[Example]) -> Tensor:
         outputs = self.encoder([example.window for example in batch])
@@ -76,7 +78,7 @@ class ReaderModel(nn.Module):
         return (loss + 0.02 * summed_loss(outputs["deciding"][:, 1:], deciding)) / 16
 
 
-def train_reader(data: Path, output: Path, seed: int, epochs: int = 2) -> None:
+def train_reader(data: Path, output: Path, seed: int, epochs: int = 3) -> None:
     chance = seeded(seed)
     # The debates measure the reader on topics that it has never seen.
     reserved = {folded(topic) for record in json_lines(data / "debates/dev.jsonl") for topic in record["topics"]}
@@ -90,14 +92,18 @@ def train_reader(data: Path, output: Path, seed: int, epochs: int = 2) -> None:
     debated = [record for record in written if record["topics"] != PLACEHOLDERS]
     neutral_patterns = [record for record in patterns if not record["gold"]["side"]]
     claimed = unreserved(list(claims(data, chance)))
+    judged = unreserved(list(judgements(chance)))
     name_pairs = sorted(
         {tuple(record["topics"]) for record in compared + debated if len("".join(record["topics"])) < 22}
     )
 
     def epoch_examples() -> list[Example]:
-        examples = [_example(record, chance) for record in debated + chance.sample(claimed, min(500, len(claimed)))]
+        # The shortest posts are mostly quips, which are rare in real debates.
+        drawn = [record for record in debated if len(record["text"]) > 150 or chance.random() < 0.5]
+        drawn += chance.sample(claimed, min(400, len(claimed))) + chance.sample(judged, 450)
+        examples = [_example(record, chance) for record in drawn]
         for record in compared:
-            if record["gold"]["side"] or chance.random() < 0.3:
+            if record["gold"]["side"] or chance.random() < 0.2:
                 names = chance.choice([record["topics"], record["topics"][::-1]])
                 examples.append(_example(renamed(record, names), chance))
         for record in patterns:
@@ -105,12 +111,12 @@ def train_reader(data: Path, output: Path, seed: int, epochs: int = 2) -> None:
             fillers = [renamed(each, names) for each in chance.sample(neutral_patterns, chance.choice([0, 0, 0, 1, 3]))]
             examples.append(_example(renamed(record, names), chance, fillers))
         # A post from one debate takes no side in another.
-        for record in chance.sample(debated, 150):
+        for record in chance.sample(debated, 100):
             examples.append(
                 _example(record | {"topics": chance.choice(compared)["topics"], "gold": {"side": None}}, chance)
             )
         return examples
 
     model = ReaderModel()
-    fit(model, epoch_examples, chance, epochs=epochs, rate=7e-5, head_rate=3e-4, batch_pieces=800)
+    fit(model, epoch_examples, chance, epochs=epochs, rate=9e-5, head_rate=3e-4, batch_pieces=800)
     export(model, output, "reader", {})

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from opinionkit.records.model import all_sources
 from opinionkit.training.corpora import LABELLED
-from opinionkit.training.opinion_corpora import json_lines
+from opinionkit.training.opinion_corpora import forum_sentences, json_lines
 from opinionkit.training.splits import topic_part
 
 Post = dict[str, Any]
@@ -50,6 +51,26 @@ def claims(data: Path, chance: random.Random) -> Iterator[Post]:
         )
         is_for = (claim["claims.stance"] == "PRO") == (claim["topicSentiment"] == "1")
         yield post(claim["claims.claimCorrectedText"], [thing, rival], thing if is_for else rival)
+
+
+def judgements(chance: random.Random) -> Iterator[Post]:
+    """Forum sentences in which the writer judges one named thing, or sets one against another."""
+    verdicts = []
+    for record in forum_sentences():
+        opinions = record["gold"]["opinions"]
+        targets = {(target["text"], target["polarity"]) for opinion in opinions for target in opinion["targets"]}
+        is_own = all(
+            source.get("text", "i").lower() in ("i", "we") for each in opinions for source in all_sources(each)
+        )
+        is_named = all(len(name) > 4 for name, _ in targets)
+        by_polarity = {polarity: name for name, polarity in targets}
+        if is_own and is_named and 0 < len(targets) == len({name.lower() for name in by_polarity.values()}):
+            verdicts.append((record["text"], by_polarity))
+    names = [name for _, by_polarity in verdicts for name in by_polarity.values()]
+    for text, by_polarity in verdicts:
+        rival = next(name for name in chance.sample(names, 20) if name.lower() not in text.lower())
+        better, worse = by_polarity.get("positive", rival), by_polarity.get("negative", rival)
+        yield post(text, [better, worse], better)
 
 
 def renamed(record: Post, names: Sequence[str]) -> Post:

@@ -1,16 +1,21 @@
 """The recipe for the tagger: opinion expressions, targets, and the polarity of each pair."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import torch
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.linear_model import LogisticRegression
 from torch import Tensor, nn
 
 from opinionkit.neural.inputs import DISTANCE_BUCKETS, Window
 from opinionkit.neural.vocabulary import vocabulary
+from opinionkit.opinions.linking import link_features
 from opinionkit.opinions.tagger import BEGIN, CLASSES, INSIDE, OUTSIDE, UNPAIRED
-from opinionkit.records.model import Record
+from opinionkit.records.model import Record, overlap
+from opinionkit.records.tree import Forest
+from opinionkit.syntax.parse import Parse
 from opinionkit.syntax.passage import Passage
 from opinionkit.training.encoder import Encoder, padded
 from opinionkit.training.export import export
@@ -83,27 +88,46 @@ class TaggerModel(nn.Module):
         return (loss + nn.functional.cross_entropy(scores, grid[cells], reduction="none") @ weights[cells]) / 400
 
 
-def train_tagger(data: Path, output: Path, seed: int, epochs: int = 9) -> None:
-    chance = seeded(seed)
-    # Each corpus with the share of it that an epoch draws.
-    corpora = [
-        ([_example(record) for record in json_lines(data / "targets/14res-train.jsonl")], 1.0),
-        (
-            [
-                _example(record)
-                for name in ("train", "dev")
-                for record in json_lines(data / f"targets/14lap-{name}.jsonl")
-            ],
-            0.6,
-        ),
-        ([_example(record) for record in opener_sentences(data) if record["text"].strip()], 0.4),
-        ([_example(record, is_complete=False) for record in camera_comparisons(data)], 0.5),
-        ([_example(record) for record in forum_sentences()], 0.8),
+def _corpora(data: Path) -> list[tuple[list[Record], float]]:
+    """The corpora in which every opinion is labelled, each with the share of it that an epoch draws."""
+    return [
+        (json_lines(data / "targets/14res-train.jsonl"), 1.0),
+        ([record for name in ("train", "dev") for record in json_lines(data / f"targets/14lap-{name}.jsonl")], 0.6),
+        ([record for record in opener_sentences(data) if record["text"].strip()], 0.4),
+        (forum_sentences(), 0.8),
     ]
 
+
+def _link_weights(records: Iterable[Record]) -> dict[str, float]:
+    """Logistic regression on whether a labelled expression and a labelled target of one sentence are a pair."""
+    rows, labels = [], []
+    for record in Parse()(records):
+        opinions = record["gold"]["opinions"]
+        targets = list({target["start"]: target for opinion in opinions for target in opinion["targets"]}.values())
+        rows += [dict.fromkeys(features, 1) for features in link_features(Forest(record), opinions, targets)]
+        labels += [
+            any(overlap(target, own) for own in opinion["targets"]) for opinion in opinions for target in targets
+        ]
+    columns = DictVectorizer()
+    weights = (
+        LogisticRegression(C=0.3, fit_intercept=False, max_iter=500).fit(columns.fit_transform(rows), labels).coef_[0]
+    )
+    return {
+        name: round(weight, 2)
+        for name, weight in zip(columns.feature_names_, weights.tolist(), strict=True)
+        if abs(weight) > 0.03
+    }
+
+
+def train_tagger(data: Path, output: Path, seed: int, epochs: int = 9) -> None:
+    chance = seeded(seed)
+    corpora = _corpora(data)
+    drawn = [([_example(record) for record in records], share) for records, share in corpora]
+    drawn.append(([_example(record, is_complete=False) for record in camera_comparisons(data)], 0.5))
+
     def epoch_examples() -> list[Example]:
-        return [example for examples, share in corpora for example in examples if chance.random() < share]
+        return [example for examples, share in drawn for example in examples if chance.random() < share]
 
     model = TaggerModel()
     fit(model, epoch_examples, chance, epochs=epochs, rate=2e-4, head_rate=1.5e-3, batch_pieces=450)
-    export(model, output, "tagger", {})
+    export(model, output, "tagger", {"links": _link_weights(record for records, _ in corpora for record in records)})

@@ -1,0 +1,32 @@
+import copy
+
+import pytest
+from helpers import parsed, stage
+
+import opinionkit
+from opinionkit.records.stage import usable_cores
+
+
+def test_a_containers_quota_limits_the_cores(tmp_path):
+    for name, content in {"one": "50000 100000\n", "all": "max 100000\n"}.items():
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "cpu.max").write_text(content)
+    assert usable_cores(tmp_path / "one") == 1
+    assert usable_cores(tmp_path / "all") == usable_cores(tmp_path / "absent")
+
+
+def test_stages_leave_their_input_alone():
+    record = parsed("Ann loves the Kindle, but I hate it.", topics=["Kindle", "Kobo"], side="mine", replaced={"x": 1})
+    for name in ("Pair", "Concede", "ClassifyParticipant", "Sources", "Side"):
+        before = copy.deepcopy(record)
+        (result,) = stage(name)([record])
+        assert record == before != result
+        record = result
+
+
+def test_the_api_raises_its_own_errors():
+    with pytest.raises(opinionkit.RecordError, match="run op-parse first"):
+        list(stage("Pair")([{"text": "a"}]))
+    with pytest.raises(opinionkit.InputError, match="choose from"):
+        opinionkit.Side("best")
+    assert all(getattr(opinionkit, name) for name in opinionkit.__all__)

@@ -1,0 +1,96 @@
+"""The PyTorch recipes, for one epoch on a data folder of a few sentences."""
+
+import gzip
+import io
+import json
+import tarfile
+
+import numpy as np
+import pytest
+from helpers import EXAMPLES, lines, loaded, shell, span
+
+pytestmark = pytest.mark.torch
+CONLLU = "# newdoc id = web-1\n1\tDogs\tdog\tNOUN\t_\t_\t2\tnsubj\t_\t_\n2\tbark\tbark\tVERB\t_\t_\t0\troot\t_\t_\n\n"
+ROLES = "1.xml 0 0 [WORD] NNS * - - (ARG0*)\n1.xml 0 1 [WORD] VBP * bark bark.01 (V*)\n"
+REVIEW = "The soup is good"
+OPINION = span(REVIEW, "good") | {"targets": [span(REVIEW, "soup") | {"polarity": "positive"}]}
+CLAIM = {
+    "topicTarget": "wind",
+    "claims.stance": "PRO",
+    "topicSentiment": "1",
+    "claims.claimCorrectedText": "It is clean",
+}
+PLAIN = {
+    **{
+        f"targets/{name}.jsonl": [{"text": REVIEW, "gold": {"opinions": [OPINION]}}]
+        for name in ("14res-train", "14lap-train", "14lap-dev")
+    },
+    "debates/dev.jsonl": [],
+    "comparisons/compsent-train.jsonl": [
+        {"text": f"a{i} beats b", "topics": [f"a{i}", "b"], "gold": {"side": "b"}} for i in range(5)
+    ],
+}
+ARCHIVES = {
+    "syntax/ud-ewt.tar.gz": {"ud/train.conllu": CONLLU},
+    "syntax/propbank-ewt.tar.gz": {"1.xml.gold_skel": ROLES},
+    "syntax/wikigold.tar.gz": {"a.conll.txt": "Ann I-PER\nran O\n"},
+    "targets/opener-en.tar.gz": {"train.json": "[]"},
+    "comparisons/camera-coqe.tar.gz": {"train.txt": "A beats B\t1\n[[1&&A];[3&&B];[];[2&&beats];[1]]\n"},
+    "mpqa/mpqa.tar.gz": {"doclist.mpqaOriginalSubset": ""},
+}
+
+
+@pytest.fixture(scope="module")
+def corpora(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("data")
+    files = {name: lines(records) for name, records in PLAIN.items()}
+    files["claims/ibm-claims.jsonl.gz"] = gzip.compress(json.dumps(CLAIM).encode())
+    for name, members in ARCHIVES.items():
+        with tarfile.open(fileobj=(packed := io.BytesIO()), mode="w:gz") as archive:
+            for member, content in members.items():
+                (entry := tarfile.TarInfo(member)).size = len(content)
+                archive.addfile(entry, io.BytesIO(content.encode()))
+        files[name] = packed.getvalue()
+    for name, content in files.items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_bytes(content)
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("recipe", "command", "field"),
+    [
+        ("parser", "op-parse --model {}", "sentences"),
+        ("tagger", "op-parse | op-pair --model {}", "opinions"),
+        ("pointer", "op-parse | op-pair | op-sources --pointer {}", "opinions"),
+        ("reader", "op-parse | op-pair | op-side --reader {}", "side"),
+    ],
+)
+def test_a_recipe_writes_a_model_that_its_tool_runs(recipe, command, field, corpora, tmp_path, monkeypatch):
+    from opinionkit.cli.train import main
+    from opinionkit.training import loop
+
+    whole = loop.batches
+    monkeypatch.setattr(loop, "batches", lambda *arguments: whole(*arguments)[:2])
+    model = tmp_path / "model.onnx"
+    main.commands[recipe].callback(data=corpora, output=model, epochs=1, seed=0)
+    records = loaded(shell(command.format(model), (EXAMPLES / "posts.jsonl").read_bytes()))
+    assert [field in record for record in records] == [True] * 8
+
+
+@pytest.mark.parametrize("base", ["minilm", "deberta"])
+def test_the_int8_graph_computes_what_the_module_does(base, tmp_path):
+    import torch
+
+    from opinionkit.neural.inputs import word_window
+    from opinionkit.neural.network import Network
+    from opinionkit.training.encoder import Encoder
+    from opinionkit.training.export import export
+
+    model = torch.nn.ModuleDict({"encoder": Encoder(base, {"vector": 64}, marks=1)}).eval()
+    words = ("the quick tram passed a very slow bus".split() * 20, ["hello", "there"])
+    windows = [word_window(model.encoder.vocabulary, each, [0] * len(each)) for each in words]
+    export(model, tmp_path / "model.onnx", "test", {})
+    network = Network(tmp_path / "model.onnx", "test")
+    for window, expected in zip(windows, model.encoder(windows)["vector"].detach().numpy(), strict=True):
+        assert np.corrcoef(network(window)["vector"].ravel(), expected[: len(window.positions)].ravel())[0, 1] > 0.97
