@@ -15,7 +15,7 @@ def cell(score: dict[str, float] | None) -> str:
         return ""
     text = f"{100 * score['value']:.1f}"
     text += f" ({100 * score['low']:.0f}-{100 * score['high']:.0f})" if "low" in score else ""
-    return text + (f", p {score['p']:.2f}" if score.get("difference") else "")
+    return text + (f", p {score['p']:.3f}" if score.get("difference") else "")
 
 
 def main(metrics: list[str], paths: list[Path]) -> None:

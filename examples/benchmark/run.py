@@ -25,23 +25,21 @@ TOPICS = {
     "mac-windows": ["Mac", "Windows"],
     "religion": ["Christianity", "atheism"],
 }
+PIPELINE = "op-parse | op-pair | op-side"
 # Each command, its input, and the name that its output is kept under.
-STEPS = [
-    ("op-parse", "posts", "parsed"),
-    ("op-pair", "parsed", "paired"),
-    ("op-sources", "paired", "held"),
-    ("op-side", "paired", "sides"),
-    ("op-pair --method rules", "parsed", "ruled"),
+PIPELINE_TOOLS = [("op-parse", "posts", "parsed"), ("op-pair", "parsed", "paired"), ("op-side", "paired", "sides")]
+OTHER_TOOLS = [
+    ("op-pair --method rules", "parsed", "other"),
     ("op-concede", "paired", "other"),
     ("op-mine", "paired", "table"),
     ("op-side --method prob --associations table", "paired", "other"),
-    ("op-sources --method joint", "paired", "other"),
     ("op-import --from jsonl", "posts", "other"),
     ("op-report", "sides", "other"),
-    ("op-parse | op-pair | op-side", "posts", "other"),
+    ("op-sources --method joint", "paired", "other"),
+    ("op-sources", "paired", "other"),
 ]
-# These only combine what was timed above, so they are spared the largest size.
 COMBINATIONS = [
+    (PIPELINE, "posts", "other"),
     ("op-parse | op-pair | op-concede | op-sources | op-side", "posts", "other"),
     (f"python {HERE.resolve()}/in_process.py analyze", "posts", "other"),
 ]
@@ -83,14 +81,27 @@ def timed(command: str, folder: Path, repeats: int = 1) -> tuple[float, float]:
 
 
 def our_table(posts: list[dict], sizes: list[int], folder: Path) -> None:
-    cells: dict[str, list[str]] = {command: [] for command, _, _ in STEPS + COMBINATIONS}
+    cells: dict[str, list[str]] = {command: [] for command, _, _ in PIPELINE_TOOLS + OTHER_TOOLS + COMBINATIONS}
+
+    def note(command: str, cell: str) -> None:
+        cells[command].append(cell)
+        print(size, command, cell, file=sys.stderr, flush=True)
+
     for size in sizes:
         words = write_sample(posts, size, folder / "posts")
-        for command, source, result in STEPS + (COMBINATIONS if size <= 100_000 else []):
+        steps = PIPELINE_TOOLS + OTHER_TOOLS + COMBINATIONS
+        if size > 100_000:
+            # To save an hour, the three slow tools run once, as the pipeline, and each one's memory is read there.
+            parts = (f"/usr/bin/time -f %M -o {tool}.kB {tool} | tee {kept}" for tool, _, kept in PIPELINE_TOOLS)
+            seconds, _ = timed(f"cat posts | {' | '.join(parts)} > other", folder)
+            note(PIPELINE, f"{words / seconds:,.0f}")
+            for tool, _, _ in PIPELINE_TOOLS:
+                note(tool, f"({int((folder / f'{tool}.kB').read_text()) / 1024:.0f} MB)")
+            steps = OTHER_TOOLS
+        for command, source, result in steps:
             seconds, megabytes = timed(f"({command}) < {source} > {result}", folder, 3 if size == 1 else 1)
-            cell = f"{seconds:.2f} s" if size == 1 else f"{words / seconds:,.0f}"
-            cells[command].append(cell + (f" ({megabytes:.0f} MB)" if size >= 100_000 else ""))
-            print(size, command, cells[command][-1], file=sys.stderr)
+            speed = f"{seconds:.2f} s" if size == 1 else f"{words / seconds:,.0f}"
+            note(command, speed + (f" ({megabytes:.0f} MB)" if size >= 100_000 else ""))
     print("| words/s, start-up included | one post |", " | ".join(f"{size:,} words" for size in sizes[1:]), "|")
     print("|---" * (len(sizes) + 1) + "|")
     for command, row in cells.items():

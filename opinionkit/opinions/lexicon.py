@@ -13,6 +13,8 @@ from opinionkit.records.markup import plain
 from opinionkit.records.model import Word
 
 _ANY = ""
+_EXPECTED = "expected a word or phrase, then positive, negative, neutral or a number"
+_EMOJI_MODIFIERS = "\ufe0f\U0001f3fb\U0001f3fc\U0001f3fd\U0001f3fe\U0001f3ff"
 _CONTENT_TAGS = frozenset({"ADJ", "ADV", "VERB", "NOUN", "INTJ", "SYM", "X"})
 _MPQA_TAGS = {"adj": "ADJ", "adverb": "ADV", "verb": "VERB", "noun": "NOUN", "anypos": _ANY}
 _NOT_AN_OPINION = 2
@@ -45,22 +47,20 @@ def _mpqa_entry(line: str) -> Entry | None:
 
 def _listed_entry(line: str) -> Entry | None:
     for separator in ("\t", ";", ",", None):
-        cells = [cell.strip().strip('"').strip() for cell in line.rstrip(",;").split(separator)]
+        cells = [cell.strip().strip('"').strip() for cell in line.rstrip(",;").split(separator)] or [""]
         tag = cells.pop().upper() if len(cells) > 2 and cells[-1].upper() in _CONTENT_TAGS else _ANY
-        if (
-            len(cells) > 1
-            and (separator is None or len(cells) == 2)
-            and cells[0]
-            and (sign := _sign(cells[-1])) is not None
-        ):
-            return " ".join(cells[:-1]), tag, sign
+        # In columns the polarity may come first, and further columns are the user's own.
+        orders = [cells[:2], cells[1::-1]] if separator else [[" ".join(cells[:-1]), cells[-1]]]
+        for text, polarity in orders if len(cells) > 1 else ():
+            if text and (sign := _sign(polarity)) is not None:
+                return text, tag, sign
     return None
 
 
 def parse_entries(text: str, name: str) -> list[Entry]:
     """The entries of an MPQA `.tff` file, or of a list with a word or phrase and its polarity on each line."""
     entries: list[Entry] = []
-    before_first: list[str] = []
+    header, last_number = "", 1
     for number, raw in enumerate(text.split("\n"), 1):
         line = raw.strip()
         if not line.strip(',;" \t') or line.startswith(("# ", "##")):
@@ -70,14 +70,12 @@ def parse_entries(text: str, name: str) -> list[Entry]:
         elif line.startswith("#"):
             continue
         elif entries:
-            raise InputError(
-                f"{name}:{number}: expected a word or phrase, then positive, negative, neutral or a number"
-            )
+            raise InputError(f"{name}:{number}: {_EXPECTED}")
         else:
-            before_first.append(line)
+            header, last_number = line, number
     # What stands above the entries can only be a title and a header.
-    if not entries or (before_first and not re.search(r"(?i)polarity|sentiment|score|label|valence", before_first[-1])):
-        raise InputError(f"{name}: a line needs a word or phrase, then positive, negative, neutral or a number")
+    if not entries or (header and not re.search(r"(?i)polarity|sentiment|score|label|valence", header)):
+        raise InputError(f"{name}:{last_number}: {_EXPECTED}")
     return entries
 
 
@@ -98,7 +96,10 @@ class Lexicon:
     def _phrase_at(self, words: Sequence[Word], index: int, key: str) -> tuple[int, int] | None:
         """The length and sign of the longest phrase that starts at a word."""
         found = None
-        for rest, sign in self._phrases.get(key, {}).items():
+        second = [name for word in words[index + 1 : index + 2] for name in (word["text"].lower(), word["lemma"])]
+        for rest, sign in self._phrases[key].items():
+            if rest and rest[0] not in second:
+                continue
             following = words[index + 1 : index + 1 + len(rest)]
             if len(following) == len(rest) and all(
                 expected in (word["text"].lower(), word["lemma"])
@@ -109,27 +110,38 @@ class Lexicon:
 
     def _word_sign(self, key: str, upos: str) -> tuple[int, int] | None:
         signs = self._words.get(key, {})
-        sign = signs.get(upos, signs.get(_ANY) if upos in _CONTENT_TAGS or not key.isascii() else None)
+        sign = signs.get(upos, signs.get(_ANY) if upos in _CONTENT_TAGS or not key[:1].isalnum() else None)
         return None if sign is None else (1, sign)
+
+    def symbol_sign(self, symbol: str) -> int:
+        return self._words.get(symbol, {}).get(_ANY, 0)
 
     def matches(self, words: Sequence[Word]) -> Iterator[tuple[int, int, int]]:
         """The first word, the word after the last, and the sign of each entry in a sentence."""
-        after = 0
-        for index, word in enumerate(words):
-            form, lemma = word["text"].lower(), word["lemma"]
-            if not form.isascii():
-                form = plain(form).rstrip("\ufe0f\U0001f3fb\U0001f3fc\U0001f3fd\U0001f3fe\U0001f3ff")
-            if (form in self._openers or lemma in self._openers) and index >= after:
-                found = (
-                    self._phrase_at(words, index, form)
-                    or self._phrase_at(words, index, lemma)
-                    or self._word_sign(form, word["upos"])
-                    or self._word_sign(lemma, word["upos"])
-                )
-                if found:
-                    after = index + found[0]
-                    if found[1] != _NOT_AN_OPINION:
-                        yield index, after, found[1]
+        after, openers = 0, self._openers
+        # Most words are in no entry, and this passes over them quickly.
+        likely = [
+            (index, word)
+            for index, word in enumerate(words)
+            if (form := word["text"].lower()) in openers
+            or word["lemma"] in openers
+            or not form.isascii()
+            or "&" in form
+        ]
+        for index, word in likely:
+            if index >= after and (found := self._entry_at(words, index, word)):
+                after = index + found[0]
+                if found[1] != _NOT_AN_OPINION:
+                    yield index, after, found[1]
+
+    def _entry_at(self, words: Sequence[Word], index: int, word: Word) -> tuple[int, int] | None:
+        keys = plain(word["text"].lower()).rstrip(_EMOJI_MODIFIERS), word["lemma"]
+        for key in keys:
+            if key in self._phrases and (found := self._phrase_at(words, index, key)):
+                return found
+        # The parser takes slang that it has never seen for a name, but a name has a capital.
+        upos = "X" if word["upos"] == "PROPN" and word["text"].islower() else word["upos"]
+        return self._word_sign(keys[0], upos) or self._word_sign(keys[1], upos)
 
 
 def read_lexicon(path: FilePath) -> Lexicon:

@@ -9,6 +9,7 @@ from opinionkit.methods import PAIR_METHODS
 from opinionkit.opinions.lexicon import default_lexicon, read_lexicon
 from opinionkit.opinions.reference import link_target
 from opinionkit.opinions.rules import rule_opinions
+from opinionkit.records.markup import plain
 from opinionkit.records.model import Opinion, Record, overlap, updated
 from opinionkit.records.stage import Stage, check_choice, side_by_side
 from opinionkit.records.tree import Forest
@@ -54,9 +55,8 @@ class Pair(Stage):
         return updated(record, opinions=opinions)
 
     def _merged(self, tagged: list[Opinion], ruled: list[Opinion]) -> list[Opinion]:
-        """The rules fill in where the tagger pairs nothing. The user's own words count wherever they are."""
-        if not self._has_own_lexicon and any(opinion["targets"] for opinion in tagged):
-            return tagged
-        added = [opinion for opinion in ruled if opinion["targets"]]
+        """The rules fill in where the tagger pairs nothing. They also decide symbols, and the user's own words."""
+        has_all_say = self._has_own_lexicon or not any(opinion["targets"] for opinion in tagged)
+        added = [each for each in ruled if each["targets"] and (has_all_say or not plain(each["text"])[0].isalnum())]
         kept = [opinion for opinion in tagged if not any(overlap(opinion, other) for other in added)]
         return sorted(kept + added, key=lambda opinion: opinion["start"])

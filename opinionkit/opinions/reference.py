@@ -47,7 +47,7 @@ def _resolved(forest: Forest, word: Node) -> Node | None:
 
 
 def _owner(noun: Node) -> Node | None:
-    for child in noun.kids("nmod"):
+    for child in noun.kids("nmod") if noun.upos != "PROPN" else noun.kids("nmod:poss"):
         if child.deprel == "nmod:poss" or child.marker() in ("of", "on", "in", "from"):
             return child
     if noun.kid("cop"):

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from opinionkit.opinions.lexicon import Lexicon
 from opinionkit.opinions.negation import NEGATIVE_PRONOUNS, is_reversed
+from opinionkit.records.markup import plain
 from opinionkit.records.model import POLARITIES, Opinion, Sentence, Target, opinion_at, target_at
 from opinionkit.records.tree import NOMINAL, Node
 
@@ -18,6 +19,7 @@ _ATTITUDES = _CHOOSING | frozenset(
     "despise detest disagree dislike distrust ditch doubt dump endorse enjoy fear hate loathe oppose praise "
     "regret reject resent respect support thank trust value want welcome".split()
 )
+_COMPARING = frozenset({"than", "then", "as", "compare"})
 _ABOUT = frozenset({"about", "with", "of", "for", "at", "by", "on", "in", "to", "toward", "towards", "against"})
 
 Found = list[Node | None]
@@ -36,6 +38,8 @@ def _modified(word: Node, *relations: str) -> Node | None:
 
 
 def _comparative(word: Node) -> Found:
+    if _COMPARING.isdisjoint([node.lemma for node in word.sentence[word.index : word.index + 20]]):
+        return []
     phrase = [word, *word.kids("advmod", "amod")]
     for node in (word, *word.ancestors()):
         if node.relation not in ("amod", "advmod", "obj", "xcomp"):
@@ -43,10 +47,20 @@ def _comparative(word: Node) -> Found:
         phrase += [node.parent] if node.parent else []
     is_unequal = any(child.lemma in ("as", "so") for child in word.children) and is_reversed(word)
     for node in phrase:
-        if rival := _object_of(node, "than", "then", "compare to", *["as"] * is_unequal):
+        if rival := _object_of(node, "than", "then", "compared to", *["as"] * is_unequal):
             clause = next((each for each in phrase if each.subject()), word)
             return [clause.subject() or _modified(word, "amod"), rival.kid("nsubj") or rival]
     return []
+
+
+def _is_bracket(word: Node) -> bool:
+    return not word.form[0].isalnum() and not plain(word.form).strip("<>")
+
+
+def _inequality(word: Node) -> Found:
+    is_sign = _is_bracket(word) and 0 < word.index < len(word.sentence) - 1
+    sides = [word.sentence[word.index + step] for step in (-1, 1)] if is_sign else []
+    return [*sides] if all(side.upos in NOMINAL for side in sides) else []
 
 
 def _preference(word: Node) -> Found:
@@ -113,6 +127,7 @@ class Rule(NamedTuple):
 
 # The first rule that finds a target wins.
 RULES = (
+    Rule("inequality", "[Vim] > [Emacs]", _inequality),
     Rule("preference", "I prefer [Vim] to [Emacs].", _preference),
     Rule("defeat", "[Vim] beats [Emacs].", _defeat),
     Rule("comparative", "[Vim] is faster than [Emacs].", _comparative),
@@ -151,6 +166,9 @@ def rule_opinions(
         prior = 1 if head.lemma in _DEFEATING and head.upos == "VERB" else -1 if is_excessive else prior
         sign = -prior if is_reversed(head) else prior
         opinion = opinion_at(text, words[0].start, words[-1].end) | {"polarity": POLARITIES[sign], "targets": []}
+        # An angle bracket is an opinion only between two things.
+        if _is_bracket(head) and not _inequality(head):
+            continue
         for rule in RULES:
             if found := rule.find(head):
                 targets = [

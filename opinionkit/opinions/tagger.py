@@ -8,13 +8,14 @@ from opinionkit.files import FilePath
 from opinionkit.neural.inputs import DISTANCE_BUCKETS
 from opinionkit.neural.network import Floats, network, softmax
 from opinionkit.opinions.linking import link_features
-from opinionkit.records.model import Opinion, Polarity, Sentence, opinion_at, span, target_at
+from opinionkit.records.model import Opinion, Polarity, Sentence, Span, opinion_at, span, target_at
 from opinionkit.records.tree import Forest
 from opinionkit.syntax.passage import Passage
 
 OUTSIDE, BEGIN, INSIDE = range(3)
 CLASSES: list[Polarity] = ["positive", "negative", "neutral"]
 UNPAIRED = len(CLASSES)
+_NEVER_AT_AN_EDGE = {"expression": {"CCONJ"}, "target": {"ADP", "AUX", "CCONJ", "DET", "PUNCT"}}
 # Chosen on development data.
 _LEAST_TAG = 0.5
 _PARSE_WEIGHT = 1.0
@@ -32,6 +33,19 @@ def _runs(scores: Floats) -> list[slice]:
     return runs
 
 
+def _whole_words(
+    runs: list[slice], role: str, text: str, forest: Forest, passage: Passage, first: int
+) -> list[tuple[slice, Span]]:
+    """Each run of atoms with its span, widened to whole words and less any that it cannot start or end with."""
+    found: list[tuple[slice, Span]] = []
+    for run in runs:
+        nodes = forest.nodes({"start": passage.starts[first + run.start], "end": passage.ends[first + run.stop - 1]})
+        kept = [node for node in nodes if node.upos not in _NEVER_AT_AN_EDGE[role]]
+        if kept and not (found and kept[0].start < found[-1][1]["end"]):
+            found.append((run, span(text, kept[0].start, kept[-1].end)))
+    return found
+
+
 class Tagger:
     def __init__(self, model: FilePath | None) -> None:
         self._network = network("tagger", model)
@@ -41,15 +55,14 @@ class Tagger:
         passage = Passage(text, sentence["start"], sentence["end"])
         for first, window in passage.windows(self._network.vocabulary):
             outputs = self._network(window)
-            expressions, targets = _runs(outputs["expression"]), _runs(outputs["target"])
-            expression_spans, target_spans = (
-                [span(text, passage.starts[first + run.start], passage.ends[first + run.stop - 1]) for run in runs]
-                for runs in (expressions, targets)
+            expressions, targets = (
+                _whole_words(_runs(outputs[role]), role, text, forest, passage, first)
+                for role in ("expression", "target")
             )
-            links = link_features(forest, expression_spans, target_spans)
-            for expression, place in zip(expressions, expression_spans, strict=True):
-                polarities = [self._polarity(outputs, expression, target, next(links)) for target in targets]
-                paired = [target_at(each, its) for each, its in zip(target_spans, polarities, strict=True) if its]
+            links = link_features(forest, [place for _, place in expressions], [place for _, place in targets])
+            for expression, place in expressions:
+                polarities = [(each, self._polarity(outputs, expression, run, next(links))) for run, each in targets]
+                paired = [target_at(each, polarity) for each, polarity in polarities if polarity]
                 alone = CLASSES[outputs["polarity"][expression.start].argmax()]
                 yield opinion_at(text, place["start"], place["end"]) | {
                     "polarity": paired[0]["polarity"] if paired else alone,

@@ -15,7 +15,7 @@ from opinionkit.records.model import Record
 
 MAX_LINE_BYTES = 256 << 20
 MAX_NESTING = 200
-READ_BYTES = 1 << 20
+READ_BYTES = 1 << 19
 _ORJSON_NESTING = 254
 _BOM = b"\xef\xbb\xbf"
 _DIGITS_TO_ZERO = bytes.maketrans(b"123456789", b"0" * 9)

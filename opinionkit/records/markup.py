@@ -28,7 +28,7 @@ _LOOKALIKES = str.maketrans(
     | dict.fromkeys("\u201c\u201d\u201e", '"')
 )
 _QUOTE_TAG = re.compile(r"\[(/?)quote(?:[= ]([^\[\]]{0,200}))?\]|<(/?)blockquote[^<>]{0,200}>", re.IGNORECASE)
-_EMOJI_RUN = re.compile(rf"([{EMOJI}])(?:\1|[\ufe0f\u200d\U0001f3fb-\U0001f3ff])*")
+EMOJI_RUN = re.compile(rf"([{EMOJI}])(?:\1|[\ufe0f\u200d\U0001f3fb-\U0001f3ff])*")
 # A face such as ">:(" or ">.<" opens no quotation.
 QUOTED_LINE = re.compile(r"^[ \t]*(>(?![:._][^\s.])[> \t]*)[^\n]*", re.MULTILINE)
 
@@ -87,7 +87,7 @@ def name_emoji(text: str) -> str:
     """The text with each emoji spelt out, since the encoders know words far better."""
     if text.isascii():
         return text
-    return _EMOJI_RUN.sub(lambda run: f" ({unicodedata.name(run[1], 'symbol').lower()} emoji) ", text)
+    return EMOJI_RUN.sub(lambda run: f" ({unicodedata.name(run[1], 'symbol').lower()} emoji) ", text)
 
 
 @dataclass(frozen=True)

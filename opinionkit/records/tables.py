@@ -92,6 +92,8 @@ def read_table(
             problem = (
                 f"the row has {len(cells)} cells and the header {len(header)}; quote cells that hold {delimiter!r}"
             )
+        elif header and "".join(cells).strip() and text_column in map(column_key, header[len(cells) :]):
+            problem = "the row ends before the text's column"
         if problem:
             reject(RecordError(problem), line)
         elif not header:

@@ -15,9 +15,13 @@ class Node:
     __slots__ = ("children", "deprel", "index", "lemma", "parent", "relation", "sentence", "upos", "word")
 
     def __init__(self, word: Word, index: int, sentence: list["Node"]) -> None:
-        self.word, self.index, self.sentence = word, index, sentence
-        self.lemma, self.upos, self.deprel = word["lemma"].lower(), word["upos"], word["deprel"]
-        self.relation = self.deprel.partition(":")[0]
+        self.word = word
+        self.index = index
+        self.sentence = sentence
+        self.lemma = word["lemma"].lower()
+        self.upos = word["upos"]
+        self.deprel = deprel = word["deprel"]
+        self.relation = deprel.partition(":")[0] if ":" in deprel else deprel
         """`deprel` without its subtype: `nsubj` for `nsubj:pass`."""
         self.parent: Node | None = None
         self.children: list[Node] = []
@@ -60,7 +64,7 @@ class Node:
     def route_to(self, other: "Node") -> "Route | None":
         """The way through the tree to another word; None when it is in another tree."""
         above = [self, *self.ancestors()]
-        down = []
+        down: list[str] = []
         for node in (other, *other.ancestors()):
             if node in above:
                 return Route([each.relation for each in above[: above.index(node)]], node, down)

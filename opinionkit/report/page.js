@@ -36,7 +36,7 @@ function aspectCard([side, aspects]) {
   const most = Math.max(...aspects.flatMap(([, praised, attacked]) => [praised, attacked]));
   const bar = (aspect, polarity, verb, count) => {
     const label = `${aspect} ${verb}`;
-    const element = button(`bar ${verb}`, `${count}`, () => focusOn(label, side, (pair) => pair[0] === aspect && pair[1] === polarity));
+    const element = button(`bar ${verb}`, `${count}`, () => focusOn(label, side, (pair) => pair[0] === aspect && pair[1] === polarity && pair[4]));
     element.style.width = percent(count / most);
     element.title = `${label}: show the sentences`;
     return make("div", "", count > 0 && element);

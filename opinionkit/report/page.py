@@ -8,7 +8,7 @@ from string import Template
 from typing import Any
 
 from opinionkit.records.jsonl import encode
-from opinionkit.report.posts import NO_SIDE, Post, evidence_words, holder_name
+from opinionkit.report.posts import NO_SIDE, Post, evidence_words, holder_name, is_asserted
 from opinionkit.report.summary import UNSORTED, Summary, separators
 from opinionkit.report.view import View
 from opinionkit.stance.associations import Associations
@@ -34,6 +34,7 @@ def _post_data(post: Post, number: int) -> dict[str, Any]:
                 target["polarity"],
                 folded(holder_name(opinion) or ""),
                 post.sentence_at(opinion["start"]),
+                is_asserted(opinion),
             ]
             for opinion, target in post.pairs()
         ],

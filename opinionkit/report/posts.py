@@ -14,6 +14,7 @@ from opinionkit.records.jsonl import is_number
 from opinionkit.records.markup import quotations
 from opinionkit.records.model import Evidence, Opinion, Record, Target
 from opinionkit.records.validation import checked
+from opinionkit.stance.clues import is_someone_elses
 from opinionkit.stance.labels import side_name
 from opinionkit.stance.topics import Debate, TopicNames, debate_of, folded
 
@@ -30,11 +31,16 @@ def readable(text: str) -> str:
 def holder_name(opinion: Opinion) -> str | None:
     if not (source := opinion.get("source")):
         return None
-    if source["kind"] == "writer":
+    if not is_someone_elses(opinion):
         return WRITER
     if not source.get("quoted"):
         return readable(source["text"])
     return f"{source['text']} (quoted)" if source["text"][0].isalnum() else "a quoted post"
+
+
+def is_asserted(opinion: Opinion) -> bool:
+    """Whether an opinion is the writer's own, and more than a concession."""
+    return not (opinion.get("conceded") or is_someone_elses(opinion))
 
 
 class Segment(NamedTuple):
@@ -110,7 +116,7 @@ class Post:
                 marked.append(
                     (min(place["start"] for place in places), max(place["end"] for place in places), "conceded")
                 )
-            if (source := opinion.get("source")) and source["kind"] == "phrase":
+            if (source := opinion.get("source")) and is_someone_elses(opinion):
                 marked.append((source["start"], source["end"], "holder"))
         changes: dict[int, Counter[str]] = defaultdict(Counter)
         for start, end, mark in marked:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from opinionkit.records.model import SIGNS
-from opinionkit.report.posts import NO_SIDE, Post, holder_name
+from opinionkit.report.posts import NO_SIDE, Post, holder_name, is_asserted
 from opinionkit.stance.associations import DebateCounts
 from opinionkit.stance.clues import SMOOTHING
 from opinionkit.stance.topics import folded
@@ -44,7 +44,8 @@ class Summary:
             self.mistakes += post.is_mistake
         for opinion, target in post.pairs():
             if SIGNS[target["polarity"]] and (aspect := post.aspect(target)):
-                self.aspects[post.side or UNSORTED][aspect, target["polarity"]] += 1
+                if is_asserted(opinion):
+                    self.aspects[post.side or UNSORTED][aspect, target["polarity"]] += 1
                 if holder := holder_name(opinion):
                     self.holders[folded(holder)][aspect, target["polarity"]] += 1
 

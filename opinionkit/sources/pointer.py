@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,7 +30,7 @@ def holder_buckets(expression: range, count: int) -> NDArray[np.int64]:
 class Pointing:
     vector: Floats
     """The expression in its context."""
-    holders: dict[Node | None, float] = field(default_factory=lambda: defaultdict(float))
+    holders: dict[Node | None, float]
     """The chance of each likely head, None being the writer."""
 
 
@@ -61,12 +61,14 @@ class Pointer:
         self._network = network("pointer", model)
 
     def __call__(self, text: str, forest: Forest, opinions: Sequence[Opinion]) -> list[Pointing]:
-        width = self._network.details["outputs"]["expression"]
-        pointings = [Pointing(np.zeros(width, np.float32)) for _ in opinions]
         by_passage: dict[tuple[int, int], list[int]] = defaultdict(list)
         for i, opinion in enumerate(opinions):
             if (index := forest.sentence_at(opinion["start"])) < len(forest.sentences):
                 by_passage[_extent(text, forest, index)].append(i)
+        # A span that covers no word keeps this answer.
+        pointings = [Pointing(np.zeros(self._network.details["outputs"]["expression"], np.float32), {None: 1})] * len(
+            opinions
+        )
         for extent, members in by_passage.items():
             passage = Passage(text, *extent)
             for first, window in passage.windows(self._network.vocabulary):
@@ -75,15 +77,22 @@ class Pointer:
                     atoms = passage.covering(opinions[i])
                     if atoms and first <= atoms.start < first + count:
                         outputs = outputs or self._network(with_writer(window))
-                        inside = range(atoms.start - first, min(atoms.stop - first, count))
-                        vector = pointings[i].vector = outputs["expression"][inside.start + 1 : inside.stop + 1].mean(0)
-                        scores = self._network.pair_scores(
-                            "pair", vector, outputs["holder"], holder_buckets(inside, count)
+                        vector, chances = self._point(
+                            outputs, range(atoms.start - first, min(atoms.stop - first, count))
                         )
-                        chances = softmax(scores[:, 0])
-                        for output in np.flatnonzero(chances >= _LEAST_CHANCE).tolist():
-                            atom = first + output - 1
-                            place = {"start": passage.starts[atom], "end": passage.ends[atom]}
-                            node = forest.head(place) if output else None
-                            pointings[i].holders[node and _name_head(node)] += float(chances[output])
+                        pointings[i] = Pointing(vector, _by_head(chances, forest, passage, first))
         return pointings
+
+    def _point(self, outputs: dict[str, Floats], atoms: range) -> tuple[Floats, Floats]:
+        vector = outputs["expression"][atoms.start + 1 : atoms.stop + 1].mean(0)
+        buckets = holder_buckets(atoms, len(outputs["holder"]) - 1)
+        return vector, softmax(self._network.pair_scores("pair", vector, outputs["holder"], buckets)[:, 0])
+
+
+def _by_head(chances: Floats, forest: Forest, passage: Passage, first: int) -> dict[Node | None, float]:
+    holders: dict[Node | None, float] = defaultdict(float)
+    for output in np.flatnonzero(chances >= min(_LEAST_CHANCE, chances.max())).tolist():
+        atom = first + output - 1
+        node = forest.head({"start": passage.starts[atom], "end": passage.ends[atom]}) if output else None
+        holders[node and _name_head(node)] += float(chances[output])
+    return holders

@@ -163,7 +163,7 @@ class Associations:
     def _add_row(self, row: Mapping[str, Any], counts: DebateCounts | None) -> DebateCounts:
         if row.get("format") == FORMAT:
             if row["version"] != FORMAT_VERSION:
-                raise RecordError(f"table format {row['version']} is unknown to this release; upgrade opinionkit")
+                raise RecordError(f"table format {row['version']!r} is unknown to this release; upgrade opinionkit")
             counts = self.counts(debate_between(row["topics"]), _count(row["window"]))
             counts.documents += _count(row["documents"])
             counts.mentions.update({side: _count(n) for side, n in _by_side(row, "mentions", counts.debate)})

@@ -10,7 +10,7 @@ from opinionkit.stance.topics import Debate, folded
 
 # A pair that was seen once counts for a tenth of one that is always on the same side.
 SMOOTHING = 9
-_FIRST_PERSON = frozenset({"i", "me", "my", "mine", "myself", "we", "us", "our", "im", "imo", "imho"})
+_FIRST_PERSON = frozenset({"i", "me", "my", "mine", "myself", "we", "us", "our", "im", "id", "ive", "imo", "imho"})
 
 Table = tuple[DebateCounts, bool]
 """A debate's counts, and whether their sides are in the other order than the post's."""
@@ -36,7 +36,7 @@ class Clue:
         return replace(self, strength=self.strength * factor)
 
 
-def _is_someone_elses(opinion: Opinion) -> bool:
+def is_someone_elses(opinion: Opinion) -> bool:
     source = opinion.get("source")
     if not source or source["kind"] == "writer":
         return False
@@ -63,7 +63,7 @@ def _mined_support(target: Target, table: Table, smoothing: float = 0) -> tuple[
 def paper_clues(record: Record, debate: Debate, method: str, table: Table | None) -> Iterator[Clue]:
     """OpTopic and OpPMI count opinions (equations 10 and 11); OpPr looks up w and u (equations 2 and 3)."""
     for opinion in record["opinions"]:
-        if _is_someone_elses(opinion):
+        if is_someone_elses(opinion):
             continue
         for target in opinion.get("targets", ()):
             if table and method == "prob":
@@ -82,7 +82,7 @@ def opinion_clues(record: Record, debate: Debate, table: Table | None) -> Iterat
     """The writer's own opinions about a topic, its parts, and the aspects that go with it."""
     quoted = Regions((quotation.start, quotation.end) for quotation in quotations(record["text"]))
     for opinion in record["opinions"]:
-        if _is_someone_elses(opinion) or quoted.hold(opinion["start"]):
+        if is_someone_elses(opinion) or quoted.hold(opinion["start"]):
             continue
         for target in opinion.get("targets", ()):
             if not SIGNS[target["polarity"]]:

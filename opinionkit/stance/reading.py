@@ -7,7 +7,8 @@ from functools import lru_cache
 
 from opinionkit.neural.inputs import Window
 from opinionkit.neural.vocabulary import MAX_PIECES, Vocabulary
-from opinionkit.records.markup import PlainText, name_emoji, plain, quotations
+from opinionkit.opinions.lexicon import default_lexicon
+from opinionkit.records.markup import EMOJI_RUN, PlainText, name_emoji, plain, quotations
 from opinionkit.stance.topics import Debate, folded
 from opinionkit.syntax.atoms import paragraphs
 
@@ -15,6 +16,8 @@ _SENTENCE = re.compile(r"\S.*?(?:[.!?][\"')]?(?=\s)|\S(?=\s*+\Z))|\S", re.DOTALL
 _CHUNK = re.compile(r"\S{1,100}")
 _LINK = re.compile(r"(?:https?://|www\.)\S+")
 _STEM = re.compile(r"\b[^\W\d_]{5}")
+_INEQUALITIES = {">": " is better than ", "<": " is worse than "}
+_EMOJI_VERDICTS = {1: " is wonderful. ", -1: " is awful. "}
 MARKS = 3
 _NAME_PIECES = 16
 POST_PIECES = MAX_PIECES - 2 * _NAME_PIECES - 8
@@ -65,13 +68,20 @@ def names_as_written(text: str, debate: Debate) -> list[str]:
     return [match[0] if match else folded(name) for match, name in zip(written, debate.names, strict=True)]
 
 
-def _without_aliases(text: str, debate: Debate, names: Sequence[str]) -> str:
+def _emoji_verdict(emoji: re.Match[str]) -> str:
+    return _EMOJI_VERDICTS.get(default_lexicon().symbol_sign(emoji[1]), emoji[0])
+
+
+def _spelt_out(text: str, debate: Debate, names: Sequence[str]) -> str:
+    """The text with one spelling for each topic, and with words for the symbols that judge them."""
     parts, copied = [], 0
     for mention in debate.mentions(text):
-        if mention.is_alias:
-            parts += [text[copied : mention.start], names[mention.side], " " * text[mention.end :][:1].isalnum()]
-            copied = mention.end
-    return "".join(parts) + text[copied:]
+        gap, written, name = text[copied : mention.start], text[mention.start : mention.end], names[mention.side]
+        parts.append(_INEQUALITIES.get("".join(set(gap.strip())), gap) if copied else gap)
+        is_same = written.startswith(name) or name.startswith(written)
+        parts.append(written if is_same else name + " " * text[mention.end : mention.end + 1].isalnum())
+        copied = mention.end
+    return EMOJI_RUN.sub(_emoji_verdict, "".join(parts) + text[copied:])
 
 
 def _fitting(vocabulary: Vocabulary, text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
@@ -97,7 +107,7 @@ def statements(vocabulary: Vocabulary, text: str, debate: Debate, names: Sequenc
                 while quoted and quoted[-1].end <= start:
                     quoted.pop()
                 is_quoted = bool(quoted) and quoted[-1].start <= start
-                words = _without_aliases(_LINK.sub("(link)", shown.text[first:last]), debate, names)
+                words = _spelt_out(_LINK.sub("(link)", shown.text[first:last]), debate, names)
                 # The encoder sees no line breaks, so a full stop stands for one.
                 words += "." if last == sentence.end() and words[-1].isalnum() else ""
                 pieces, sides = _pieces_with_sides(vocabulary, f'You said: "{words}"' if is_quoted else words, debate)

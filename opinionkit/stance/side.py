@@ -109,7 +109,7 @@ class Side(Stage):
         if not (found := self.unweighed(record)):
             return _Case(debate, [], 0)
         clues, sidedness = found
-        chance = 1 if self._force else self.weights.chance_of_a_side(sidedness, clues)
+        chance = 1 if self._force else self.weights.chance_of_a_side(sidedness)
         return _Case(debate, self.weights.weigh(clues, record["text"], debate), chance)
 
     def process(self, records: Sequence[Record]) -> list[Record]:

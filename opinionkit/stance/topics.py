@@ -54,8 +54,6 @@ class Mention:
     start: int
     end: int
     side: int
-    is_alias: bool
-    """Whether the text uses something other than the topic's printed name."""
 
 
 @dataclass(frozen=True)
@@ -69,26 +67,26 @@ class Debate:
         return self.topics[0][0], self.topics[1][0]
 
     @cached_property
-    def _matcher(self) -> tuple[re.Pattern[str], list[tuple[int, bool]]]:
-        given = [(plain(name), side, i > 0) for side, topic in enumerate(self.topics) for i, name in enumerate(topic)]
+    def _matcher(self) -> tuple[re.Pattern[str], list[int]]:
+        given = [(plain(name), side) for side, topic in enumerate(self.topics) for name in topic]
         # Longest first, so that "Windows Phone" is not read as "Windows", nor "Windows 8" as a version of it.
         given.sort(key=lambda entry: -len(entry[0]))
-        forms = [(_name_pattern(name), side, is_alias) for name, side, is_alias in given]
-        initials = [{_initials(name) for name, owner, _ in given if owner == side} for side in (0, 1)]
+        forms = [(_name_pattern(name), side) for name, side in given]
+        initials = [{_initials(name) for name, owner in given if owner == side} for side in (0, 1)]
         for side in (0, 1):
             unshared = sorted(filter(None, initials[side] - initials[1 - side]))
             # With full stops they must be capitals, or "i.e." would name Internet Explorer.
-            forms += [(f"{letters}s?|(?-i:{'[.]'.join(letters)})", side, True) for letters in unshared]
-        choices = "|".join(f"({pattern})" for pattern, _, _ in forms)
+            forms += [(f"{letters}s?|(?-i:{'[.]'.join(letters)})", side) for letters in unshared]
+        choices = "|".join(f"({pattern})" for pattern, _ in forms)
         matcher = re.compile(rf"(?<![^\W_])(?:{choices})(?:(?<!\d){_VERSION})?(?![^\W_]|[+#])", re.IGNORECASE)
-        return matcher, [(side, is_alias) for _, side, is_alias in forms]
+        return matcher, [side for _, side in forms]
 
     def mentions(self, shown: str) -> Iterator[Mention]:
         """Where plain text names a topic."""
-        matcher, meanings = self._matcher
+        matcher, sides = self._matcher
         for match in matcher.finditer(shown):
             group = match.lastindex or 1
-            yield Mention(match.start(), match.end(group), *meanings[group - 1])
+            yield Mention(match.start(), match.end(group), sides[group - 1])
 
     def side_named(self, phrase: str) -> int | None:
         """The side whose topic a phrase names, unless it names both or neither."""

@@ -33,12 +33,6 @@ def damped(clues: Sequence[Clue]) -> list[Clue]:
     return [clue.scaled(len(clues) ** -0.5) for clue in clues]
 
 
-def sided_features(sidedness: float, clues: Sequence[Clue]) -> list[float]:
-    """What tells whether a post takes any side: the reader, how far its opinions on the topics lean, and a constant."""
-    lean = sum(clue.signed for clue in clues if clue.kind not in ("reader", "association"))
-    return [sidedness, min(abs(lean), 1), 1]
-
-
 def debate_key(debate: Debate) -> str:
     return " | ".join(map(folded, debate.names))
 
@@ -56,6 +50,7 @@ def word_clues(text: str) -> Iterator[tuple[str, Clue]]:
 class Weights:
     evidence: dict[str, float]
     sided: list[float]
+    """The slope and the constant that calibrate the reader's log-odds that a post takes any side."""
     words: dict[str, dict[str, float]] = field(default_factory=dict)
     """For each debate that a user trained on, what each word says for its first topic."""
 
@@ -67,8 +62,8 @@ class Weights:
                     weighed.append(Clue(clue.kind, int(weight < 0), clue.strength * abs(weight), clue.place))
         return weighed
 
-    def chance_of_a_side(self, sidedness: float, clues: Sequence[Clue]) -> float:
-        return logistic(sum(a * b for a, b in zip(self.sided, sided_features(sidedness, clues), strict=True)))
+    def chance_of_a_side(self, sidedness: float) -> float:
+        return logistic(self.sided[0] * sidedness + self.sided[1])
 
     @classmethod
     def load(cls, path: FilePath | None) -> Self:
@@ -76,12 +71,12 @@ class Weights:
         try:
             saved = orjson.loads(Path(path).read_bytes())
             ModelError.check_header(path, "side", FORMAT_VERSION, saved)
-            reader, lean, constant = map(float, saved["sided"])
+            slope, constant = map(float, saved["sided"])
             words = {
                 debate: {word: float(value) for word, value in known.items()}
                 for debate, known in saved["words"].items()
             }
-            return cls({name: float(saved["evidence"][name]) for name in FEATURES}, [reader, lean, constant], words)
+            return cls({name: float(saved["evidence"][name]) for name in FEATURES}, [slope, constant], words)
         except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
             raise ModelError.unreadable(path, "side") from error
 

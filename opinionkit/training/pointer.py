@@ -100,8 +100,8 @@ def train_pointer(data: Path, output: Path, seed: int, epochs: int = 3) -> None:
 
     model = PointerModel()
     fit(model, epoch_examples, chance, epochs=epochs, rate=1.5e-4, head_rate=1e-3, batch_pieces=550)
-    # A short, gentle last stage, in which news counts for less.
-    contrasts = _examples(holder_contrasts()) * 2
-    mixed = contrasts + [example for example in news + forum if chance.random() < 0.25]
-    fit(model, lambda: mixed, chance, epochs=1, rate=4e-5, head_rate=2e-4, batch_pieces=550)
+    # A gentle last stage, which adds what news seldom shows.
+    contrasts = _examples(holder_contrasts()) * 3
+    mixed = contrasts + [example for example in news + forum if chance.random() < 0.6]
+    fit(model, lambda: mixed, chance, epochs=1, rate=3e-5, head_rate=2e-4, batch_pieces=550)
     export(model, output, "pointer", {})

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Sequence
+from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -36,6 +37,8 @@ NEITHER = 2
 @dataclass
 class Example:
     window: Window
+    mirrored: Window
+    """The same question with the topics the other way round."""
     label: int
     deciding: list[int]
     """For each piece, whether it belongs to the sentence that takes the side, where that is known."""
@@ -48,11 +51,11 @@ def _example(record: Post, chance: random.Random, fillers: Sequence[Post] = ()) 
     chance.shuffle(parts)
     page = next(pages([statement for found, _ in parts for statement in found]))
     first = chance.randrange(2)
-    window = question(words, page, debate.names, first)
+    window, mirrored = (question(words, page, debate.names, each) for each in (first, 1 - first))
     deciding = [int(is_post) for found, is_post in parts for statement in found for _ in statement.pieces]
     side = record["gold"]["side"]
     known = deciding[: len(window.positions) - 1] if side and fillers else [IGNORED] * (len(window.positions) - 1)
-    return Example(window, int(debate.side_called(side) != first) if side else NEITHER, known)
+    return Example(window, mirrored, int(debate.side_called(side) != first) if side else NEITHER, known)
 
 
 class ReaderModel(nn.Module):
@@ -61,6 +64,7 @@ class ReaderModel(nn.Module):
         weights = pretrained(BASE)[1]
         width = len(weights["pooler.dense.bias"])
         self.encoder = Encoder(BASE, {"pooled": width, "deciding": 2}, MARKS)
+        self.asks_both_ways = False
         self.verdict = nn.Linear(width, 3)
         # Start as the zero-shot classifier: entailment favours the first topic, and contradiction the second.
         with torch.no_grad():
@@ -71,11 +75,18 @@ class ReaderModel(nn.Module):
             self.encoder.marks[1:].normal_(0, 0.4 * weights["embeddings.word_embeddings.weight"][:9999].std().item())
 
     def forward(self, batch: Sequence[Example]) -> Tensor:
-        outputs = self.encoder([example.window for example in batch])
+        mirrored = [example.mirrored for example in batch if self.asks_both_ways]
+        outputs = self.encoder([example.window for example in batch] + mirrored)
         verdicts = self.verdict(outputs["pooled"][:, 0].relu())
+        if mirrored:
+            verdicts = (verdicts[: len(batch)] + verdicts[len(batch) :, [1, 0, NEITHER]]) / 2
         loss = summed_loss(verdicts, torch.tensor([example.label for example in batch]), smoothing=0.05)
         deciding = padded([example.deciding for example in batch], IGNORED)
-        return (loss + 0.02 * summed_loss(outputs["deciding"][:, 1:], deciding)) / 16
+        return (loss + 0.02 * summed_loss(outputs["deciding"][: len(batch), 1:], deciding)) / 16
+
+
+def _move_half_way(module: nn.Module, towards: dict[str, Tensor]) -> None:
+    module.load_state_dict({name: (value + towards[name]) / 2 for name, value in module.state_dict().items()})
 
 
 def train_reader(data: Path, output: Path, seed: int, epochs: int = 3) -> None:
@@ -118,5 +129,14 @@ def train_reader(data: Path, output: Path, seed: int, epochs: int = 3) -> None:
         return examples
 
     model = ReaderModel()
+    # Our posts are not real ones, so the model is drawn back towards what it knew before, and settled by asking both
+    # ways round. The mean of it before and after that step is steadier than either.
+    pretrained_layers = deepcopy(model.encoder.layers)
     fit(model, epoch_examples, chance, epochs=epochs, rate=9e-5, head_rate=3e-4, batch_pieces=800)
+    tuned = deepcopy(model.state_dict())
+    _move_half_way(model.encoder.layers, pretrained_layers.state_dict())
+    model.asks_both_ways = True
+    last = [example for example in epoch_examples() if chance.random() < min(1, 24 / len(example.window.ids))]
+    fit(model, lambda: last, chance, epochs=1, rate=2.5e-5, head_rate=1e-4, batch_pieces=500)
+    _move_half_way(model, tuned)
     export(model, output, "reader", {})

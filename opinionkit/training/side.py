@@ -14,7 +14,7 @@ from opinionkit.records.model import Record
 from opinionkit.records.stage import side_by_side
 from opinionkit.stance.labels import gold_side
 from opinionkit.stance.side import Side
-from opinionkit.stance.weights import FEATURES, Weights, debate_key, feature_of, sided_features, word_clues
+from opinionkit.stance.weights import FEATURES, Weights, debate_key, feature_of, word_clues
 
 # Standard deviations of the priors.
 _EVIDENCE_SPREAD = 0.5
@@ -71,7 +71,7 @@ def train_side(stage: Side, records: Sequence[Record], learn_words: bool) -> Wei
     # Posts that all take a side cannot show what one that takes none looks like.
     sided_weights = start.sided
     if len(sided) < len(posts):
-        rows = sparse.csr_array([sided_features(sidedness, clues) for _, clues, sidedness, _ in posts])
+        rows = sparse.csr_array([[sidedness, 1] for _, _, sidedness, _ in posts])
         labels = [side is not None for *_, side in posts]
-        sided_weights = _fit(rows, labels, np.array(start.sided), np.full(3, _EVIDENCE_SPREAD)).tolist()
+        sided_weights = _fit(rows, labels, np.array(start.sided), np.full(2, _EVIDENCE_SPREAD)).tolist()
     return Weights(dict(zip(FEATURES, fitted, strict=False)), sided_weights, known)

@@ -95,8 +95,8 @@ def test_marks_line_ends_and_blank_lines_change_nothing():
 
 
 def test_long_numbers_keep_their_digits():
-    numbers = b'"id":18446744073709551617,"price":0.12345678901234567890123'
-    assert numbers in shell("op-import --from jsonl", b'{"text":"",%s}' % numbers).stdout
+    numbers = b'"n":18446744073709551617,"price":0.12345678901234567890123'
+    assert numbers in shell("op-import --from jsonl", b'{%s,"text":""}' % numbers).stdout
 
 
 def test_empty_text_has_no_sentences_and_no_side():

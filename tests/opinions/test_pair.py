@@ -80,6 +80,7 @@ LEXICONS = {
     "spaces": "blue positive\ndrag on negative",
     "windows": "\ufeffMy words\r\nWord;Polarity\r\n\r\n\ufeffBlue ; Positive\r\n;\r\ndrag\u00a0on;-0,5\r\n",
     "tabs": "# mine\nblue\t+\tADJ\ndrag\tNEG\n",
+    "columns": "polarity,word,notes\npositive,blue,mine\nnegative,drag,\n",
     "quoted": '"blue","1"\n"drag on","-2"\n',
 }
 

@@ -1,0 +1,26 @@
+"""No shipped model may score worse than it did. Each floor is a little under the figure in docs/accuracy.md."""
+
+import pytest
+from helpers import loaded, shell
+
+pytestmark = pytest.mark.data
+COMPARISONS = "op-train part comparisons-test --data . | op-parse | op-pair"
+GATES = {
+    "parser": "tar -xzOf syntax/ud-ewt.tar.gz --wildcards '*/test.conllu' | op-import --from conllu --as-gold"
+    " | op-parse | op-eval parse --min las=0.882",
+    "tagger": "op-parse targets/14res-test.jsonl | op-pair | op-eval pairs --min overlap_f1=0.735",
+    "pointer": "op-train part sources-test --data . | op-parse | op-sources | op-eval sources --min overlap_f1=0.88",
+    "joint": "op-train part sources-test --data . | op-parse | op-sources --method joint"
+    " | op-eval sources --min overlap_f1=0.70",
+    "debates": "op-parse debates/dev.jsonl | op-pair | op-side --force"
+    " | op-eval side --min accuracy=0.82 --max calibration_error=0.07",
+    "coverage": "op-parse debates/dev.jsonl | op-pair | op-side | op-eval side --min coverage=0.9",
+    "preferences": f"""{COMPARISONS} | grep -v '"side":null' | op-side --force | op-eval side --min accuracy=0.925""",
+    "neither": f"{COMPARISONS} | op-side | op-eval side --min neither_recall=0.82",
+}
+
+
+@pytest.mark.parametrize("name", GATES)
+def test_the_score_has_not_dropped(name, data):
+    (result,) = loaded(shell(f"{GATES[name]} --json --resamples 0", cwd=data))
+    assert result["records"] > 250
