@@ -4,6 +4,7 @@ usage: limits.py
 """
 
 import json
+import os
 import random
 import sys
 import tempfile
@@ -53,8 +54,9 @@ def main() -> None:
             for scale in (1, 10):
                 lines = (json.dumps(post | {"topics": ["Kobo", "Kindle"]}) + "\n" for post in posts(scale))
                 Path(scratch, "posts").write_text("".join(lines))
-                seconds, megabytes = timed(f"ulimit -d {CAP_KILOBYTES}; ({command}) < posts > out", Path(scratch))
-                cells.append(f"{seconds:.1f} s, {megabytes:.0f} MB")
+                before = sum(os.times()[2:4])
+                _, megabytes = timed(f"ulimit -d {CAP_KILOBYTES}; ({command}) < posts > out", Path(scratch))
+                cells.append(f"{sum(os.times()[2:4]) - before:.1f} s, {megabytes:.0f} MB")
             print(f"| {name} |", " | ".join(cells), "|", flush=True)
             print(Path(scratch, "out").read_text()[:40].splitlines()[0], file=sys.stderr)
 

@@ -19,12 +19,11 @@ class Vocabulary:
         self.name = name
         try:
             self._tokenizer = Tokenizer.from_file(str(MODELS / f"{name}.tokenizer.json"))
-            special = self._tokenizer.encode("[CLS][SEP][UNK]").ids
             with np.load(MODELS / f"{name}.embeddings.npz") as arrays:
                 self._rows, self._scales = arrays["rows"], arrays["scales"]
         except Exception as error:  # tokenizers raises the bare Exception
             raise ModelError(f"the {name} vocabulary is missing or damaged; reinstall opinionkit") from error
-        self.first, self.separator, self.unknown = map(int, special)
+        self.first, self.separator, self.unknown = map(int, self._tokenizer.encode("[CLS][SEP][UNK]").ids)
         # A user's own "[SEP]" is text.
         self._tokenizer.encode_special_tokens = True
         self.pieces = lru_cache(maxsize=1 << 16)(self._pieces)
