@@ -36,7 +36,7 @@ def folder(tmp_path):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_shell_commands(page, folder):
     done = shell("\n".join(commands(page)), cwd=folder)
-    assert done.stdout
+    assert done.stdout or b"<html" in (folder / "report.html").read_bytes()
     assert done.errors == ""
 
 

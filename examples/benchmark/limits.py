@@ -21,7 +21,7 @@ TEXTS = {
     "one token of 100,000 characters": lambda n: "x" * 10_000 * n,
     "5,000 opinions in one post": lambda n: "Kobo is great but it is slow. " * 250 * n,
     "a verdict after 20,000 words": lambda n: FILLER * 167 * n + "The Kobo is far better than the Kindle.",
-    "a million characters": lambda n: (FILLER + "-" * 440 + "\n") * 200 * n,
+    "a million characters, most of them dashes": lambda n: (FILLER + "-" * 440 + "\n") * 200 * n,
 }
 
 

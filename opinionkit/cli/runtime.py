@@ -6,6 +6,7 @@ import gc
 import os
 import signal
 import sys
+import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, Any, BinaryIO, TypeVar
@@ -46,12 +47,21 @@ def _warn(message: Warning | str, *_: object, **__: object) -> None:
     say(message)
 
 
+def _exit_on_interrupt() -> None:
+    """A thread waits for Ctrl-C, because a handler would not run while the main one is in CBC or a restarted read."""
+    interrupts, notifier = os.pipe()
+    os.set_blocking(notifier, False)
+    signal.signal(signal.SIGINT, lambda *_: None)
+    signal.set_wakeup_fd(notifier)
+    threading.Thread(target=lambda: os.read(interrupts, 1) and os._exit(130), daemon=True).start()
+
+
 class Tool(click.Command):
     def main(self, *args: Any, **kwargs: Any) -> Any:
-        # Dying of these signals is quiet, and the shell reports it as 141 and 130.
+        # Dying of this signal is quiet, and the shell reports it as 141.
         if hasattr(signal, "SIGPIPE"):
             signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-        signal.signal(signal.SIGINT, lambda *_: os._exit(130))
+        _exit_on_interrupt()
         # Idle threads would spin on cores that the next tool needs.
         os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

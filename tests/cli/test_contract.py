@@ -107,7 +107,7 @@ def test_a_slow_producer_gets_each_answer_and_ctrl_c_is_quiet(command):
             assert select.select([process.stdout], [], [], 120)[0], "the answer was held back"
             assert process.stdout.read(1 << 16).endswith(b"\n")
         process.send_signal(signal.SIGINT)
-        assert (process.wait(), process.stderr.read()) == (130, b"")
+        assert (process.wait(60), process.stderr.read()) == (130, b"")
 
 
 @pytest.mark.parametrize("command", READERS[:-1])
