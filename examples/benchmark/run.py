@@ -113,7 +113,7 @@ def peer_table(posts: list[dict], folder: Path, spacy_python: str) -> None:
     quiet = {"cwd": folder, "check": True, "capture_output": True}
     subprocess.run([sys.executable, HERE.resolve() / "stanza_models.py", "stanza"], **quiet)
     print("\n| in one process, loading not timed | words | words/s |\n|---|---|---|")
-    for name, size in {"parse": 50_000, "spacy": 50_000, "stanza": 10_000, "deberta": 10_000, "bart": 2_000}.items():
+    for name, size in {"parse": 50_000, "spacy": 50_000, "stanza": 5_000, "deberta": 5_000, "bart": 1_500}.items():
         words = write_sample(posts, size, folder / "posts")
         python = spacy_python if name == "spacy" else sys.executable
         with (folder / "posts").open() as stream:

@@ -56,6 +56,13 @@ def usable_cores(cgroup: Path = Path("/sys/fs/cgroup")) -> int:
     return cores
 
 
+@cache
+def _thread_pools() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
+
+
 def side_by_side(function: Callable[[Item], Result], items: Sequence[Item], threads: int | None) -> list[Result]:
     """`map` on several threads, for functions that spend their time in ONNX Runtime."""
     workers = min(threads or usable_cores(), len(items))
@@ -63,5 +70,6 @@ def side_by_side(function: Callable[[Item], Result], items: Sequence[Item], thre
         return [function(item) for item in items]
     from concurrent.futures import ThreadPoolExecutor
 
-    with ThreadPoolExecutor(workers) as pool:
+    # Our matrices are tiny, and BLAS would spin threads of its own on the same cores.
+    with _thread_pools().limit(limits=1, user_api="blas"), ThreadPoolExecutor(workers) as pool:
         return list(pool.map(function, items))
