@@ -50,6 +50,19 @@ def read_text(path: FilePath) -> str:
         return stream.read().replace("\ufeff", "")
 
 
+def read_archive(path: FilePath) -> dict[str, bytes]:
+    """The files of a tar archive, by name."""
+    import tarfile
+
+    try:
+        with tarfile.open(path) as members:
+            return {
+                each.name: stream.read() for each in members if each.isfile() and (stream := members.extractfile(each))
+            }
+    except (OSError, EOFError, tarfile.TarError, zlib.error) as error:
+        raise InputError(f"{path}: the archive is missing, incomplete or damaged: {error}") from error
+
+
 @contextmanager
 def replacing(path: FilePath) -> Iterator[Path]:
     """Yield a scratch path that takes the place of `path` only if the block succeeds."""

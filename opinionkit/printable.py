@@ -7,4 +7,4 @@ _REPLACEMENTS = dict.fromkeys(_UNSAFE, "\ufffd") | dict.fromkeys(map(ord, "\t\n\
 
 def printable(text: str) -> str:
     """The text on one line, with nothing in it that a terminal would obey."""
-    return text.translate(_REPLACEMENTS)
+    return text if text.isprintable() else text.translate(_REPLACEMENTS)

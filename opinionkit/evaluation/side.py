@@ -10,7 +10,7 @@ from opinionkit.evaluation.task import Column, Counts, Task, Totals, precision_r
 from opinionkit.records.jsonl import is_number
 from opinionkit.records.validation import gold, require
 from opinionkit.stance.labels import side_name
-from opinionkit.stance.topics import TopicNames, debate_of
+from opinionkit.stance.topics import TopicNames, optional_debate
 
 _BINS = 10
 
@@ -18,7 +18,7 @@ _BINS = 10
 def _count(record: Mapping[str, Any], topics: TopicNames | None) -> Counts:
     label = gold(record, "side")
     require(record, "side")
-    debate = debate_of(record, topics) if record.get("topics") or topics else None
+    debate = optional_debate(record, topics)
     wanted, guessed = side_name(label, debate), side_name(record["side"], debate)
     is_right = wanted == guessed
     counts: Counts = {"posts": 1, "correct": is_right, "sided": wanted is not None, "guessed": guessed is not None}

@@ -112,15 +112,10 @@ class Importer:
     def _text_rows(self, lines: Iterator[str], name: str) -> Iterator[Row]:
         def post_of(numbered: tuple[int, str]) -> int:
             """Equal for neighbouring lines of one post, and 0 between posts."""
-            return (
-                1
-                if self.unit == "file"
-                else 0
-                if not numbered[1].strip()
-                else 1
-                if self.unit == "paragraph"
-                else numbered[0]
-            )
+            number, line = numbered
+            if self.unit == "file":
+                return 1
+            return 0 if not line.strip() else 1 if self.unit == "paragraph" else number
 
         for is_post, group in groupby(enumerate(lines, 1), post_of):
             if is_post:

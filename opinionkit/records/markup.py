@@ -21,6 +21,8 @@ _MARKUP = re.compile(
     r"|(?P<line_end>\r\n)",
     re.IGNORECASE,
 )
+# Most text has no markup, and looking for these characters is ten times as fast as looking for that.
+_SIGN_OF_MARKUP = re.compile("[<\\[&\r\ufeff\u200b\u00ad\u2060\u0300-\u036f]")
 _LOOKALIKES = str.maketrans(
     dict.fromkeys(map(chr, [*range(9), 11, *range(14, 32), *range(127, 160), 0xA0, 0x2007, 0x202F]), " ")
     | dict.fromkeys("\r\f\u2028\u2029", "\n")
@@ -53,7 +55,7 @@ class PlainText:
         # Each edit is (plain start, plain end, original start, original end).
         self._edits: list[tuple[int, int, int, int]] = []
         parts, copied, length = [], 0, 0
-        for match in _MARKUP.finditer(original):
+        for match in _MARKUP.finditer(original) if _SIGN_OF_MARKUP.search(original) else ():
             shown = _shown(match)
             if shown != match[0]:
                 length += match.start() - copied

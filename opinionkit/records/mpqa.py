@@ -1,15 +1,13 @@
 """The MPQA 2.0 corpus as records, one for each sentence, in the setting of Deng and Wiebe (2016)."""
 
 import re
-import tarfile
-import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, cast
 
 from opinionkit.errors import InputError
-from opinionkit.files import FilePath
+from opinionkit.files import FilePath, read_archive
 from opinionkit.records.model import SIGNS, Opinion, Polarity, Record, Source, opinion_at, phrase_at
 
 DOCUMENT_LIST = "doclist.mpqaOriginalSubset"
@@ -80,12 +78,7 @@ def _corpus_reader(corpus: Path) -> Callable[[str], bytes]:
     if listed := next(corpus.rglob(DOCUMENT_LIST), None):
         return lambda name: (listed.parent / name).read_bytes()
     for archive in [corpus] if corpus.is_file() else sorted(corpus.glob("*.t*gz")):
-        with tarfile.open(archive) as members:
-            files = {
-                member.name: stream.read()
-                for member in members
-                if member.isfile() and (stream := members.extractfile(member))
-            }
+        files = read_archive(archive)
         for name in files:
             if name.endswith(DOCUMENT_LIST):
                 root = name.removesuffix(DOCUMENT_LIST)
@@ -105,5 +98,5 @@ def read_mpqa(corpus: FilePath) -> Iterator[Record]:
             for number, sentence in enumerate(sorted(sentences, key=lambda sentence: sentence.start)):
                 place: dict[str, Any] = {"id": f"{document}:{number}", "document": document, "fold": fold}
                 yield cast(Record, place | dict(_sentence_record(content, sentence, annotations)))
-    except (OSError, EOFError, KeyError, tarfile.TarError, zlib.error) as error:
+    except (OSError, KeyError) as error:
         raise InputError(f"{corpus}: the corpus is incomplete or damaged: {error}") from error

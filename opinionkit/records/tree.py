@@ -1,7 +1,8 @@
 """A sentence as a tree, so that a syntactic rule reads like a line of grammar."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from opinionkit.records.model import Record, Sentence, Span, Word, span
@@ -40,7 +41,11 @@ class Node:
 
     def kids(self, *relations: str) -> list["Node"]:
         """The children in any of these relations, given with or without a subtype."""
-        return [child for child in self.children if child.relation in relations or child.deprel in relations]
+        found = []
+        for child in self.children:
+            if child.relation in relations or child.deprel in relations:
+                found.append(child)
+        return found
 
     def kid(self, *relations: str) -> "Node | None":
         for child in self.children:
@@ -77,13 +82,15 @@ class Node:
 
     def subject(self) -> "Node | None":
         """The subject, also one that is shared with an earlier conjunct or a controlling verb."""
-        for node in (self, *self.ancestors()):
+        node = self
+        for _ in range(_LONGEST_PHRASE):
             if subject := node.kid("nsubj", "csubj"):
                 return subject.antecedent()
-            if node.relation == "xcomp" and node.parent and (controller := node.parent.kid("obj")):
-                return controller
-            if node.relation not in ("conj", "xcomp"):
+            if node.relation not in ("conj", "xcomp") or not node.parent:
                 break
+            if node.relation == "xcomp" and (controller := node.parent.kid("obj")):
+                return controller
+            node = node.parent
         return None
 
     def antecedent(self) -> "Node":
@@ -114,6 +121,20 @@ class Route(NamedTuple):
     meeting: Node
     down: list[str]
     """The relations from the second word up to that one."""
+
+
+def cycle(heads: Sequence[int]) -> list[int]:
+    """Some cycle among 1-based heads, or nothing when every word reaches the root, 0."""
+    # Each round doubles how far every word has climbed, so one that has not reached the root ends on a cycle.
+    above: Sequence[int] = [0, *heads]
+    for _ in range(len(heads).bit_length()):
+        above = itemgetter(*above)(above)
+        if not any(above):
+            return []
+    found = [max(above)]
+    while (head := heads[found[-1] - 1]) != found[0]:
+        found.append(head)
+    return found
 
 
 def tree(sentence: Sentence) -> list[Node]:

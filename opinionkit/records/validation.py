@@ -5,6 +5,7 @@ from typing import Any, cast
 
 from opinionkit.errors import RecordError
 from opinionkit.records.model import SIGNS, Record
+from opinionkit.records.tree import cycle
 
 MAX_TEXT_CHARACTERS = 5_000_000
 _WRITTEN_BY = {"sentences": "op-parse", "opinions": "op-pair", "side": "op-side"}
@@ -13,14 +14,8 @@ _WRITTEN_BY = {"sentences": "op-parse", "opinions": "op-pair", "side": "op-side"
 def check_tree(heads: list[int]) -> None:
     if not heads or min(heads) < 0 or max(heads) > len(heads):
         raise RecordError("a sentence has no words, or a head that is outside it")
-    reached_from = [0] * (len(heads) + 1)
-    for first in range(1, len(heads) + 1):
-        word = first
-        while word and not reached_from[word]:
-            reached_from[word] = first
-            word = heads[word - 1]
-        if word and reached_from[word] == first:
-            raise RecordError("the heads of a sentence form a cycle")
+    if cycle(heads):
+        raise RecordError("the heads of a sentence form a cycle")
 
 
 def _check_offsets(span: Any, text: str, what: str) -> None:
@@ -48,16 +43,16 @@ def check_sentences(sentences: Any, text: str) -> None:
     previous = 0
     for sentence in _listed(sentences, "sentences"):
         _check_offsets(sentence, text, "a sentence")
-        heads = []
+        heads, last = [], sentence["end"]
         for word in _listed(sentence.get("words"), "words"):
             # One expression, because this runs for every word in every tool.
             try:
-                start, end = word["start"], word["end"]
+                start, end, head = word["start"], word["end"], word["head"]
                 is_sound = (
-                    previous <= start < end <= sentence["end"]
+                    previous <= start < end <= last
                     and word["text"] == text[start:end]
                     and type(word["lemma"]) is type(word["upos"]) is type(word["deprel"]) is str
-                    and type(word["head"]) is int
+                    and type(head) is int
                 )
             except (KeyError, TypeError):
                 is_sound = False
@@ -65,7 +60,7 @@ def check_sentences(sentences: Any, text: str) -> None:
                 _check_span(word, text, "a word")
                 raise RecordError('a word is out of order, or lacks "lemma", "upos", "head" or "deprel"')
             previous = start
-            heads.append(word["head"])
+            heads.append(head)
         check_tree(heads)
 
 

@@ -1,7 +1,9 @@
 """Styled text, wrapped to a terminal's width."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from itertools import accumulate
 
 from wcwidth import wcwidth
 
@@ -20,7 +22,8 @@ _CODES = {
     "side0": "1;36",
     "side1": "1;33",
 }
-_WORDS = re.compile(r"\n|[^\S\n]+|\S+")
+_SPACES = re.compile(r"[^\S\n]+")
+_LINE = re.compile(r"\S(?:.*\S)?")
 
 Styled = tuple[str, tuple[str, ...]]
 
@@ -29,58 +32,68 @@ def styled(text: str, *marks: str) -> Styled:
     return text, marks
 
 
-def _cells(text: str) -> int:
-    return len(text) if text.isascii() else sum(max(0, wcwidth(character)) for character in text)
+def _fitting(text: str, start: int, end: int, room: int) -> int:
+    """Where the longest stretch from `start` that fits in `room` cells ends."""
+    stretch = text[start : min(end, start + room)]
+    if stretch.isascii():
+        return start + len(stretch)
+    return start + bisect_right(list(accumulate(max(0, wcwidth(character)) for character in stretch)), room)
+
+
+def _lines(text: str, room: int) -> Iterator[tuple[int, int]]:
+    """The span of each line. Only a word that is longer than a line is cut."""
+    for line in _LINE.finditer(text):
+        start, end = line.span()
+        while (cut := _fitting(text, start, end, room)) < end:
+            space = text.rfind(" ", start, cut + 1)
+            yield start, space if space > start else cut
+            start = space + 1 if space > start else cut
+        yield start, end
+
+
+def _tidied(text: str) -> str:
+    """Printable, with single spaces, and with its line breaks kept."""
+    if text.isprintable() and "  " not in text:
+        return text
+    return "\n".join(map(printable, _SPACES.sub(" ", text).split("\n")))
+
+
+def _painted(text: str, marks: tuple[str, ...]) -> str:
+    if not (marks and text):
+        return text
+    is_dim = "conceded" in marks or "quoted" in marks
+    codes = ";".join(_CODES[mark].removeprefix("1;") if is_dim else _CODES[mark] for mark in marks)
+    return f"\x1b[{codes}m{text}\x1b[0m"
+
+
+def _painted_lines(parts: Iterable[Styled], room: int) -> Iterator[str]:
+    runs: list[Styled] = []
+    for text, marks in parts:
+        if tidy := _tidied(text).removeprefix(" " if runs and runs[-1][0][-1] == " " else ""):
+            runs.append((tidy, marks))
+    whole, edges = "".join(text for text, _ in runs), [0, *accumulate(len(text) for text, _ in runs)]
+    for start, end in _lines(whole, room):
+        yield "".join(
+            _painted(whole[max(start, edges[run]) : min(end, edges[run + 1])], runs[run][1])
+            for run in range(bisect_right(edges, start) - 1, bisect_right(edges, end - 1))
+        )
 
 
 class Pen:
     def __init__(self, width: int, has_colour: bool) -> None:
-        self.width, self._has_colour = max(width, 20), has_colour
-
-    def _painted(self, text: str, marks: tuple[str, ...]) -> str:
-        if not (marks and self._has_colour):
-            return text
-        is_dim = "conceded" in marks or "quoted" in marks
-        codes = ";".join(_CODES[mark].removeprefix("1;") if is_dim else _CODES[mark] for mark in marks)
-        return f"\x1b[{codes}m{text}\x1b[0m"
-
-    def _pieces(self, parts: Iterable[Styled], room: int) -> Iterator[Styled]:
-        for text, marks in parts:
-            for word in _WORDS.findall(text):
-                if word.isspace():
-                    yield "\n" if word == "\n" else " ", marks
-                else:
-                    step = room if word.isascii() else room // 2
-                    yield from ((printable(word[i : i + step]), marks) for i in range(0, len(word), step))
+        self.width, self.has_colour = max(width, 20), has_colour
 
     def clipped(self, text: str) -> str:
         """One line, cut at the width."""
         text = printable(text[: self.width])
-        while _cells(text) > self.width:
-            text = text[:-1]
-        return text + "\n"
+        return text[: _fitting(text, 0, len(text), self.width)] + "\n"
 
     def paragraph(self, parts: Iterable[Styled], indent: int = 0, hang: int = 0) -> str:
         """Lines after the first are indented by `hang` more."""
         room = self.width - indent - hang
-        lines: list[list[Styled]] = [[]]
-        used = 0
-        for text, marks in self._pieces(parts, room):
-            line = lines[-1]
-            if text == "\n":
-                lines.append([])
-                used = 0
-            elif text != " " or (line and line[-1][0] != " "):
-                if text != " " and used + _cells(text) > room:
-                    # Punctuation stays with the word before it.
-                    cut = next((i + 1 for i in range(len(line) - 1, -1, -1) if line[i][0] == " "), len(line))
-                    used = sum(_cells(piece) for piece, _ in line[cut:])
-                    cut, used = (cut, used) if used + _cells(text) <= room else (len(line), 0)
-                    lines[-1:] = [line[:cut], line[cut:]]
-                lines[-1].append((text, marks))
-                used += _cells(text)
-        trimmed = [line[:-1] if line[-1][0] == " " else line for line in lines if line]
-        return "".join(
-            " " * (indent + hang * bool(number)) + "".join(self._painted(*piece) for piece in line) + "\n"
-            for number, line in enumerate(trimmed)
-        )
+        if self.has_colour:
+            lines = list(_painted_lines(parts, room))
+        else:
+            whole = _tidied("".join([text for text, _ in parts]))
+            lines = [whole[start:end] for start, end in _lines(whole, room)]
+        return " " * indent + f"\n{' ' * (indent + hang)}".join(lines) + "\n" if lines else ""

@@ -9,7 +9,7 @@ from typing import Any
 
 from opinionkit.records.jsonl import encode
 from opinionkit.report.posts import NO_SIDE, Post, evidence_words, holder_name, is_asserted
-from opinionkit.report.summary import UNSORTED, Summary, separators
+from opinionkit.report.summary import UNSORTED, Summary, separators_by_side
 from opinionkit.report.view import View
 from opinionkit.stance.associations import Associations
 from opinionkit.stance.topics import folded
@@ -78,8 +78,8 @@ class PageView(View):
                 "title": " vs ".join(counts.debate.names),
                 "count": counts.documents,
                 "separators": [
-                    [side, [each._asdict() for each in separators(counts) if each.side == side][:_MOST_SEPARATORS]]
-                    for side in counts.debate.names
+                    [side, [each._asdict() for each in best]]
+                    for side, best in separators_by_side(counts, _MOST_SEPARATORS)
                 ],
             }
             for counts in table

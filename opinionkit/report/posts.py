@@ -3,7 +3,7 @@
 import html
 import re
 from bisect import bisect_right
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
@@ -16,7 +16,7 @@ from opinionkit.records.model import Evidence, Opinion, Record, Target
 from opinionkit.records.validation import checked
 from opinionkit.stance.clues import is_someone_elses
 from opinionkit.stance.labels import side_name
-from opinionkit.stance.topics import Debate, TopicNames, debate_of, folded
+from opinionkit.stance.topics import Debate, TopicNames, folded, optional_debate
 
 NO_SIDE = "no side"
 WRITER = "the writer"
@@ -25,7 +25,7 @@ _PRONOUNS = frozenset("it this that they them he him she her which what one thin
 
 
 def readable(text: str) -> str:
-    return html.unescape(_LINE_BREAK.sub("\n", text))
+    return html.unescape(_LINE_BREAK.sub("\n", text) if "<" in text else text)
 
 
 def holder_name(opinion: Opinion) -> str | None:
@@ -118,15 +118,18 @@ class Post:
                 )
             if (source := opinion.get("source")) and is_someone_elses(opinion):
                 marked.append((source["start"], source["end"], "holder"))
-        changes: dict[int, Counter[str]] = defaultdict(Counter)
+        changes: dict[int, list[tuple[str, int]]] = defaultdict(list)
         for start, end, mark in marked:
-            changes[start][mark] += 1
-            changes[end][mark] -= 1
-        edges = {0, len(self.text), *changes, *(sentence["start"] for sentence in self.record.get("sentences", ()))}
-        active: Counter[str] = Counter()
-        for start, end in pairwise(sorted(edges)):
-            active.update(changes.get(start, {}))
-            yield Segment(readable(self.text[start:end]), tuple(sorted(+active)), self.sentence_at(start))
+            changes[start].append((mark, 1))
+            changes[end].append((mark, -1))
+        text, starts = self.text, [sentence["start"] for sentence in self.record.get("sentences", ())]
+        depths: dict[str, int] = {}
+        for start, end in pairwise(sorted({0, len(text), *changes, *starts})):
+            for mark, step in changes.get(start, ()):
+                depths[mark] = depths.get(mark, 0) + step
+                if not depths[mark]:
+                    del depths[mark]
+            yield Segment(readable(text[start:end]), tuple(sorted(depths)), max(0, bisect_right(starts, start) - 1))
 
 
 def evidence_words(evidence: Evidence) -> str:
@@ -139,7 +142,7 @@ def evidence_words(evidence: Evidence) -> str:
 
 def post_of(record: Mapping[str, Any], topics: TopicNames | None) -> Post:
     prepared = checked(record, needs=(), uses=("sentences", "opinions"))
-    debate = debate_of(record, topics) if record.get("topics") or topics else None
+    debate = optional_debate(record, topics)
 
     def label(holder: Any) -> str | None:
         if not isinstance(holder, Mapping) or "side" not in holder:

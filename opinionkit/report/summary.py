@@ -38,7 +38,8 @@ class Summary:
     def add(self, post: Post) -> None:
         self.posts += 1
         if post.side is not None:
-            self.sides.update(dict.fromkeys(post.debate.names if post.debate else (), 0))
+            for name in post.debate.names if post.debate else ():
+                self.sides.setdefault(name, 0)
             self.sides[post.side] += 1
             self.labelled += post.gold is not None
             self.mistakes += post.is_mistake
@@ -82,3 +83,8 @@ def separators(counts: DebateCounts) -> list[Separator]:
                 )
             )
     return sorted(found, key=lambda each: (-each.lean, each.target, each.polarity))
+
+
+def separators_by_side(counts: DebateCounts, most: int) -> list[tuple[str, list[Separator]]]:
+    ranked = separators(counts)
+    return [(side, [each for each in ranked if each.side == side][:most]) for side in counts.debate.names]

@@ -2,20 +2,25 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from textwrap import shorten
 
 from opinionkit.records.model import Opinion, Sentence
 from opinionkit.records.tree import tree
 from opinionkit.report.ansi import Pen, Styled, styled
 from opinionkit.report.posts import NO_SIDE, WRITER, Post, evidence_words, holder_name, readable
-from opinionkit.report.summary import Summary, separators
+from opinionkit.report.summary import Summary, separators_by_side
 from opinionkit.report.view import View
 from opinionkit.stance.associations import Associations
 
 _SIGNS = {"positive": "+", "negative": "-", "neutral": "="}
 _MOST_EVIDENCE = 3
+_EVIDENCE_LENGTH = 90
 _MOST_ASPECTS = 6
 _MOST_SEPARATORS = 12
+
+
+def _shortened(text: str) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= _EVIDENCE_LENGTH else text[:_EVIDENCE_LENGTH].rsplit(" ", 1)[0] + "\u2026"
 
 
 def _opinion_parts(opinion: Opinion) -> Iterator[Styled]:
@@ -82,12 +87,14 @@ class TerminalView(View):
         self._count += 1
         self._summaries[post.title].add(post)
         paragraph = self._pen.paragraph
-        lines = [paragraph(self._heading(post)), paragraph(((each.text, each.marks) for each in post.segments()), 2)]
+        marked = ((each.text, each.marks) for each in post.segments())
+        body = marked if self._pen.has_colour else [styled(readable(post.text))]
+        lines = [paragraph(self._heading(post)), paragraph(body, 2)]
         for opinion in post.record.get("opinions", ()):
             if opinion.get("targets") or "source" in opinion:
                 lines.append(paragraph(_opinion_parts(opinion), 4, 2))
         for each in post.evidence[:_MOST_EVIDENCE] if post.side != NO_SIDE else ():
-            words = shorten(evidence_words(each), 90, placeholder="\u2026")
+            words = _shortened(evidence_words(each))
             lines.append(
                 paragraph([styled(f"{each['weight']:.2f} for {each['side']}, {each['kind']}: {words}", "faint")], 4, 2)
             )
@@ -120,10 +127,9 @@ class TerminalView(View):
             block = paragraph(
                 [styled(" vs ".join(counts.debate.names), "strong"), styled(f": {counts.documents:,} documents")]
             )
-            ranked = separators(counts)
-            for number, side in enumerate(counts.debate.names):
+            for number, (side, best) in enumerate(separators_by_side(counts, _MOST_SEPARATORS)):
                 block += paragraph([styled(f"Points to {side}", f"side{number}")], 2)
-                for each in [each for each in ranked if each.side == side][:_MOST_SEPARATORS]:
+                for each in best:
                     aspect = styled(f"{_SIGNS[each.polarity]}{each.target}", each.polarity)
                     block += paragraph(
                         [styled(f"{each.lean:.2f} "), aspect, styled(f" (count {each.sightings})", "faint")], 4

@@ -12,6 +12,7 @@ HOLDER, OTHER = "H", "O"
 BEGIN, INSIDE = "B", "I"
 _LEAST_MARGINAL = 0.15
 _LONGEST_PATH = 6
+_QUOTE_MARKS = frozenset({'"', "``", "''", "\u201c", "\u201d"})
 
 Features = list[list[str]]
 
@@ -19,13 +20,15 @@ Features = list[list[str]]
 def holder_features(
     expression: Sequence[Node], head: Node, entities: Sequence[Node], animate: Container[str]
 ) -> Features:
+    if not entities:
+        return []
     roles = {
         "dominates": set(dominating_phrases(head)),
         "agent": set(semantic_agents(expression)),
         "subject": set(syntactic_agents(head)),
         "agent-above": set(semantic_agents(list(head.ancestors()))),
     }
-    quotes = [node.index for node in head.sentence if node.form in ('"', "``", "''", "\u201c", "\u201d")]
+    quotes = [node.index for node in head.sentence if node.word["text"] in _QUOTE_MARKS]
     features = []
     for rank, entity in enumerate(entities):
         climbed, meeting, downward = head.route_to(entity) or Route([], entity, ["apart"])
@@ -33,8 +36,9 @@ def holder_features(
         path = f"{'<'.join(climbed)}|{down}" if len(climbed) + len(downward) <= _LONGEST_PATH else "far"
         offset = entity.index - head.index
         kind = "animate" if entity.lemma in animate else entity.word.get("entity", entity.upos)
-        held = "+".join(name for name, nodes in roles.items() if entity in nodes)
-        is_quote_between = sum(min(entity.index, head.index) < i < max(entity.index, head.index) for i in quotes) % 2
+        held = "+".join([name for name, nodes in roles.items() if entity in nodes])
+        low, high = (head.index, entity.index) if offset > 0 else (entity.index, head.index)
+        is_quote_between = sum(low < i < high for i in quotes) % 2 if quotes else 0
         features.append(
             [
                 f"path={path}",

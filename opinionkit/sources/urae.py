@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -20,6 +21,8 @@ Shape = int | tuple["Shape", "Shape"]
 
 def binarised(nodes: Sequence[Node]) -> Shape:
     """The dependency tree of some words as a binary one: a head takes in its dependents, the nearest first."""
+    if len(nodes) == 1:
+        return 0
     position = {node: i for i, node in enumerate(nodes)}
 
     def joined(shapes: list[tuple[int, Shape]], centre: int, shape: Shape) -> Shape:
@@ -36,9 +39,15 @@ def binarised(nodes: Sequence[Node]) -> Shape:
     return joined(others, *first)
 
 
-def raw_word_vectors(nodes: Sequence[Node]) -> Floats:
+@lru_cache(maxsize=1 << 12)
+def _word_vector(form: str) -> Floats:
     words = vocabulary(WORD_VECTORS)
-    return np.stack([words.embed(np.array(words.pieces(plain(node.form)))).mean(0) for node in nodes])
+    vector: Floats = words.embed(np.array(words.pieces(plain(form)))).mean(0)
+    return vector
+
+
+def raw_word_vectors(nodes: Sequence[Node]) -> Floats:
+    return np.array([_word_vector(node.form) for node in nodes])
 
 
 @dataclass

@@ -5,10 +5,9 @@ opinion before (equations 8 and 9). Substituting those equalities leaves one var
 is the sum of u less the sum of w.
 """
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
-
-import mip
 
 SCALE = 10_000
 """Weights are whole numbers of this fraction, so that a tie is exact and the solver's tolerances decide nothing."""
@@ -23,10 +22,17 @@ class Link(NamedTuple):
     weight: int
 
 
-def solve(margins: Sequence[int], links: Sequence[Link] = (), seconds: float = mip.INF) -> tuple[list[int], bool]:
+def own_sides(margins: Sequence[int]) -> list[int]:
+    """The optimum when there are no links."""
+    return [int(margin < 0) for margin in margins]
+
+
+def solve(margins: Sequence[int], links: Sequence[Link] = (), seconds: float = math.inf) -> tuple[list[int], bool]:
     """The best side for each variable, given its margin for side 0, and whether the answer is proven best."""
     if not margins:
         return [], True
+    import mip
+
     model = mip.Model(sense=mip.MINIMIZE, solver_name=mip.CBC)
     model.verbose = 0
     model.threads = 1
@@ -42,5 +48,5 @@ def solve(margins: Sequence[int], links: Sequence[Link] = (), seconds: float = m
         model += sides[0] <= 1
     status = model.optimize(max_seconds=seconds)
     if not model.num_solutions:
-        return [int(margin < 0) for margin in margins], False
+        return own_sides(margins), False
     return [round(side.x) for side in sides], status == mip.OptimizationStatus.OPTIMAL

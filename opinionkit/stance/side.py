@@ -13,7 +13,7 @@ from opinionkit.records.stage import Stage, check_choice, side_by_side
 from opinionkit.records.validation import checked
 from opinionkit.stance.associations import Associations
 from opinionkit.stance.clues import Clue, Table, opinion_clues, paper_clues
-from opinionkit.stance.ilp import SCALE, solve
+from opinionkit.stance.ilp import SCALE, own_sides, solve
 from opinionkit.stance.threads import agrees, thread_clues
 from opinionkit.stance.topics import Debate, TopicNames, debate_of
 from opinionkit.stance.weights import Weights, damped, logistic
@@ -117,7 +117,9 @@ class Side(Stage):
         if self.needs_everything:
             self._add_thread_clues(records, cases)
         margins = [case.margin for case in cases]
-        chosen = iter(solve([margin for margin in margins if margin])[0])
+        leaning = [margin for margin in margins if margin]
+        # The solver cannot change the answer, so only the paper's methods spend time on the paper's program.
+        chosen = iter(own_sides(leaning) if self._method == "combined" else solve(leaning)[0])
         return [
             self._decided(record, case, next(chosen) if margin else None, abs(margin) / SCALE)
             for record, case, margin in zip(records, cases, margins, strict=True)

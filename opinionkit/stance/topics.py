@@ -127,8 +127,12 @@ def debate_between(topics: Any) -> Debate:
     return _debate(tuple(map(tuple, named)))
 
 
-def debate_of(record: Mapping[str, Any], default: TopicNames | None = None) -> Debate:
+def optional_debate(record: Mapping[str, Any], default: TopicNames | None) -> Debate | None:
     topics = record.get("topics") or default
-    if not topics:
+    return debate_between(topics) if topics else None
+
+
+def debate_of(record: Mapping[str, Any], default: TopicNames | None = None) -> Debate:
+    if not (debate := optional_debate(record, default)):
         raise RecordError('no topics; give --topic twice, or a field such as "topics": ["Firefox", "Opera"]')
-    return debate_between(topics)
+    return debate

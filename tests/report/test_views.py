@@ -4,7 +4,11 @@ import re
 
 import pytest
 from helpers import parsed, shell, stated, through
+from hypothesis import given
+from hypothesis import strategies as st
 from wcwidth import wcswidth
+
+from opinionkit.report.ansi import Pen
 
 DECIDED = "op-side --method topic | op-report"
 
@@ -41,6 +45,16 @@ def test_lines_fit_the_width_and_escape_codes_are_inert():
     shown = shell("op-report --width 30 --trees", [parsed(text, id="\x1b[31m", debate="\x1b[2J")]).stdout.decode()
     assert not re.search("[\x1b\x07\x9b\u202e]", shown)
     assert max(map(wcswidth, shown.split("\n"))) <= 30
+
+
+@given(
+    st.lists(st.tuples(st.text("ab, \n\t\u6f22\x1b", max_size=40), st.sampled_from([(), ("target",), ("positive",)])))
+)
+def test_wrapping_loses_nothing_and_colour_moves_nothing(parts):
+    plain, coloured = (Pen(20, has_colour).paragraph(parts, 2, 2) for has_colour in (False, True))
+    assert re.sub("\x1b\\[[0-9;]+m", "", coloured) == plain
+    assert "".join(plain.split()) == "".join("".join(text for text, _ in parts).replace("\x1b", "\ufffd").split())
+    assert max(map(wcswidth, plain.split("\n"))) <= 20
 
 
 def test_trees():

@@ -66,6 +66,12 @@ def is_tree(heads):
     return heads.count(0) == 1
 
 
+@pytest.mark.parametrize("words", [1, 2, 4, 5])
+def test_exactly_the_trees_pass_for_trees(words):
+    # Cayley's formula for rooted trees.
+    assert sum(map(is_tree, product(range(words + 1), repeat=words))) == words ** (words - 1)
+
+
 @pytest.mark.parametrize("seed", range(30))
 def test_the_tree_is_the_best_one_for_its_root(seed):
     scores = np.random.default_rng(seed).normal(size=(5, 5)).astype(np.float32)
