@@ -8,7 +8,7 @@ COMPARISONS = "op-train part comparisons-test --data . | op-parse | op-pair"
 GATES = {
     "parser": "tar -xzOf syntax/ud-ewt.tar.gz --wildcards '*/test.conllu' | op-import --from conllu --as-gold"
     " | op-parse | op-eval parse --min las=0.882",
-    "tagger": "op-parse targets/14res-test.jsonl | op-pair | op-eval pairs --min overlap_f1=0.735",
+    "tagger": "op-parse targets/14res-test.jsonl | op-pair | op-eval pairs --min overlap_f1=0.75",
     "pointer": "op-train part sources-test --data . | op-parse | op-sources | op-eval sources --min overlap_f1=0.88",
     "joint": "op-train part sources-test --data . | op-parse | op-sources --method joint"
     " | op-eval sources --min overlap_f1=0.70",

@@ -14,35 +14,41 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from opinionkit import read_records, write_records
 
-HERE = Path(__file__).parent
+HERE = Path(__file__).resolve().parent
 TOPICS = {
     "browsers": ["Firefox", "Internet Explorer"],
     "consoles": ["PlayStation", "Xbox"],
     "mac-windows": ["Mac", "Windows"],
     "religion": ["Christianity", "atheism"],
 }
-PIPELINE = "op-parse | op-pair | op-side"
 # Each command, its input, and the name that its output is kept under.
-PIPELINE_TOOLS = [("op-parse", "posts", "parsed"), ("op-pair", "parsed", "paired"), ("op-side", "paired", "sides")]
-OTHER_TOOLS = [
+STEPS = [
+    ("op-parse", "posts", "parsed"),
+    ("op-pair", "parsed", "paired"),
+    ("op-side", "paired", "sides"),
+    ("op-sources", "paired", "other"),
+    ("op-classify-participant", "paired", "other"),
     ("op-pair --method rules", "parsed", "other"),
     ("op-concede", "paired", "other"),
     ("op-mine", "paired", "table"),
     ("op-side --method prob --associations table", "paired", "other"),
+    ("op-sources --method joint", "paired", "other"),
     ("op-import --from jsonl", "posts", "other"),
     ("op-report", "sides", "other"),
-    ("op-sources --method joint", "paired", "other"),
-    ("op-sources", "paired", "other"),
-]
-COMBINATIONS = [
-    (PIPELINE, "posts", "other"),
+    ("op-eval side", "sides", "other"),
+    ("op-parse | op-pair | op-side", "posts", "other"),
     ("op-parse | op-pair | op-concede | op-sources | op-side", "posts", "other"),
-    (f"python {HERE.resolve()}/in_process.py analyze", "posts", "other"),
 ]
+SLOW_PEERS = {"bart": 1_500, "deberta": 10_000, "stanza": 10_000}
+"""The most words that each is given."""
+REPEATS_OTHERS = ("op-classify-participant", STEPS[-1][0], "analyze")
+"""These only repeat the work of other rows, so they stop at 100,000 words, which saves half an hour."""
 
 
 def corpus(data: Path) -> list[dict]:
@@ -53,7 +59,7 @@ def corpus(data: Path) -> list[dict]:
             for sentence in re.split(r"(?<=[.!?])\s+", document["text"]):
                 words += sentence.split()
                 if len(words) >= 40:
-                    posts.append({"text": " ".join(words[:200]), "topics": topics})
+                    posts.append({"text": " ".join(words[:200]), "topics": topics, "gold": {"side": None}})
                     words = []
     random.Random(0).shuffle(posts)
     return posts
@@ -80,45 +86,45 @@ def timed(command: str, folder: Path, repeats: int = 1) -> tuple[float, float]:
     return min(runs)
 
 
-def our_table(posts: list[dict], sizes: list[int], folder: Path) -> None:
-    cells: dict[str, list[str]] = {command: [] for command, _, _ in PIPELINE_TOOLS + OTHER_TOOLS + COMBINATIONS}
+def tool_cell(command: str, source: str, result: str, folder: Path, size: int, words: int) -> str:
+    seconds, megabytes = timed(f"({command}) < {source} > {result}", folder, 3 if size == 1 else 1)
+    if size == 1:
+        return f"{seconds:.2f} s"
+    return f"{words / seconds:,.0f}" + (f" ({megabytes:.0f} MB)" if size >= 100_000 else "")
 
-    def note(command: str, cell: str) -> None:
-        cells[command].append(cell)
-        print(size, command, cell, file=sys.stderr, flush=True)
 
-    for size in sizes:
-        words = write_sample(posts, size, folder / "posts")
-        steps = PIPELINE_TOOLS + OTHER_TOOLS + COMBINATIONS
-        if size > 100_000:
-            # To save an hour, the three slow tools run once, as the pipeline, and each one's memory is read there.
-            parts = (f"/usr/bin/time -f %M -o {tool}.kB {tool} | tee {kept}" for tool, _, kept in PIPELINE_TOOLS)
-            seconds, _ = timed(f"cat posts | {' | '.join(parts)} > other", folder)
-            note(PIPELINE, f"{words / seconds:,.0f}")
-            for tool, _, _ in PIPELINE_TOOLS:
-                note(tool, f"({int((folder / f'{tool}.kB').read_text()) / 1024:.0f} MB)")
-            steps = OTHER_TOOLS
-        for command, source, result in steps:
-            seconds, megabytes = timed(f"({command}) < {source} > {result}", folder, 3 if size == 1 else 1)
-            speed = f"{seconds:.2f} s" if size == 1 else f"{words / seconds:,.0f}"
-            note(command, speed + (f" ({megabytes:.0f} MB)" if size >= 100_000 else ""))
-    print("| words/s, start-up included | one post |", " | ".join(f"{size:,} words" for size in sizes[1:]), "|")
+def library_cell(name: str, python: str, posts: list[dict], folder: Path, size: int) -> str:
+    words = write_sample(posts, min(size, SLOW_PEERS.get(name, size)), folder / "posts")
+    seconds, _ = timed(f"{python} {HERE}/in_process.py {name} < posts > seconds", folder, 2 if size == 1 else 1)
+    return f"{seconds:.2f} s" if size == 1 else f"{words / float((folder / 'seconds').read_text()):,.0f}"
+
+
+def print_table(title: str, sizes: list[int], cells: Iterable[tuple[str, str]]) -> None:
+    rows = defaultdict(list)
+    for name, cell in cells:
+        print(name, cell, file=sys.stderr, flush=True)
+        rows[name.replace("|", "\\|")].append(cell)
+    print(f"\n| {title} | one post, cold |", " | ".join(f"{size:,} words" for size in sizes[1:]), "|")
     print("|---" * (len(sizes) + 1) + "|")
-    for command, row in cells.items():
-        name = "analyze(), in Python" if command.startswith("python") else command.replace("|", "\\|")
+    for name, row in rows.items():
         print(f"| `{name}` |", " | ".join(row), "|", flush=True)
 
 
-def peer_table(posts: list[dict], folder: Path, spacy_python: str) -> None:
-    quiet = {"cwd": folder, "check": True, "capture_output": True}
-    subprocess.run([sys.executable, HERE.resolve() / "stanza_models.py", "stanza"], **quiet)
-    print("\n| in one process, loading not timed | words | words/s |\n|---|---|---|")
-    for name, size in {"parse": 50_000, "spacy": 50_000, "stanza": 5_000, "deberta": 5_000, "bart": 1_500}.items():
+def tool_cells(posts: list[dict], sizes: list[int], folder: Path) -> Iterator[tuple[str, str]]:
+    for size in sizes:
         words = write_sample(posts, size, folder / "posts")
-        python = spacy_python if name == "spacy" else sys.executable
-        with (folder / "posts").open() as stream:
-            done = subprocess.run([python, HERE.resolve() / "in_process.py", name], stdin=stream, **quiet)
-        print(f"| {name} | {words:,} | {words / float(done.stdout):,.0f} |", flush=True)
+        for step in STEPS:
+            is_skipped = step[0] in REPEATS_OTHERS and size > 100_000
+            yield step[0], "" if is_skipped else tool_cell(*step, folder, size, words)
+
+
+def library_cells(posts: list[dict], sizes: list[int], folder: Path, spacy_python: str) -> Iterator[tuple[str, str]]:
+    subprocess.run([sys.executable, HERE / "stanza_models.py", "stanza"], cwd=folder, check=True, capture_output=True)
+    for size in sizes:
+        for name in ("analyze", "parse", "spacy", *SLOW_PEERS):
+            python = spacy_python if name == "spacy" else sys.executable
+            is_skipped = size > (10_000 if name in SLOW_PEERS else 100_000 if name in REPEATS_OTHERS else size)
+            yield name, "" if is_skipped else library_cell(name, python, posts, folder, size)
 
 
 def start_table(folder: Path) -> None:
@@ -139,12 +145,13 @@ def main() -> None:
     arguments = parser.parse_args()
     os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     posts = corpus(arguments.data)
+    sizes = [size for size in (1, 10_000, 100_000, 1_000_000) if size <= arguments.largest]
     with tempfile.TemporaryDirectory() as scratch:
-        peer_table(posts, Path(scratch), arguments.spacy_python)
-        start_table(Path(scratch))
+        folder = Path(scratch)
+        start_table(folder)
         subprocess.run([sys.executable, HERE / "psl.py", arguments.data], check=True)
-        print()
-        our_table(posts, [size for size in (1, 10_000, 100_000, 1_000_000) if size <= arguments.largest], Path(scratch))
+        print_table("words/s, loading not timed", sizes, library_cells(posts, sizes, folder, arguments.spacy_python))
+        print_table("words/s, start-up included", sizes, tool_cells(posts, sizes, folder))
 
 
 if __name__ == "__main__":

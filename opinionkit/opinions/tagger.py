@@ -16,6 +16,7 @@ OUTSIDE, BEGIN, INSIDE = range(3)
 CLASSES: list[Polarity] = ["positive", "negative", "neutral"]
 UNPAIRED = len(CLASSES)
 _NEVER_AT_AN_EDGE = {"expression": {"CCONJ"}, "target": {"ADP", "AUX", "CCONJ", "DET", "PUNCT"}}
+_NEVER_ALONE = {"expression": {"AUX", "DET", "PRON"}, "target": set()}
 # Chosen on development data.
 _LEAST_TAG = 0.5
 _PARSE_WEIGHT = 1.0
@@ -41,7 +42,8 @@ def _whole_words(
     for run in runs:
         nodes = forest.nodes({"start": passage.starts[first + run.start], "end": passage.ends[first + run.stop - 1]})
         kept = [node for node in nodes if node.upos not in _NEVER_AT_AN_EDGE[role]]
-        if kept and not (found and kept[0].start < found[-1][1]["end"]):
+        says_something = any(node.upos not in _NEVER_ALONE[role] for node in kept)
+        if says_something and not (found and kept[0].start < found[-1][1]["end"]):
             found.append((run, span(text, kept[0].start, kept[-1].end)))
     return found
 

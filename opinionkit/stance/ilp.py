@@ -47,6 +47,7 @@ def solve(margins: Sequence[int], links: Sequence[Link] = (), seconds: float = m
         # CBC needs a row. This one holds whatever is chosen.
         model += sides[0] <= 1
     status = model.optimize(max_seconds=seconds)
-    if not model.num_solutions:
-        return own_sides(margins), False
-    return [round(side.x) for side in sides], status == mip.OptimizationStatus.OPTIMAL
+    chosen = [round(side.x) for side in sides] if model.num_solutions else own_sides(margins)
+    # A model and its solver refer to each other, so CBC's memory would pile up until a garbage collection.
+    model.solver = None
+    return chosen, status == mip.OptimizationStatus.OPTIMAL

@@ -15,6 +15,8 @@ from opinionkit.stance.topics import Debate
 
 # Asking with the topics the other way round doubles the cost, and changes only answers that are closer than this.
 _SURE_LOG_ODDS = 2.0
+# Nor does it often give a side to a page whose log-odds of taking one are below this.
+_SURELY_NEITHER = -1.0
 _MOST_SENTENCES = 3
 
 
@@ -34,8 +36,8 @@ class _PageReading:
 
 
 class Reader:
-    def __init__(self, model: FilePath | None) -> None:
-        self._network = network("reader", model)
+    def __init__(self, model: FilePath | None, must_choose: bool = False) -> None:
+        self._network, self._must_choose = network("reader", model), must_choose
 
     def __call__(self, text: str, debate: Debate) -> Reading | None:
         """None when the text has no words."""
@@ -63,10 +65,15 @@ class Reader:
 
     def _read(self, page: list[Statement], names: list[str]) -> _PageReading:
         verdict, deciding = self._ask(page, names, 0)
-        if abs(verdict[0] - verdict[1]) < _SURE_LOG_ODDS:
+        may_take_side = self._must_choose or _sidedness(verdict) > _SURELY_NEITHER
+        if may_take_side and abs(verdict[0] - verdict[1]) < _SURE_LOG_ODDS:
             verdict = (verdict + self._ask(page, names, 1)[0][[1, 0, 2]]) / 2
-        first, second, neither = verdict.tolist()
-        return _PageReading(page, first - second, math.log(math.exp(first) + math.exp(second)) - neither, deciding)
+        return _PageReading(page, float(verdict[0] - verdict[1]), _sidedness(verdict), deciding)
+
+
+def _sidedness(verdict: Floats) -> float:
+    first, second, neither = verdict.tolist()
+    return float(math.log(math.exp(first) + math.exp(second)) - neither)
 
 
 def _clues(text: str, reading: _PageReading) -> list[Clue]:

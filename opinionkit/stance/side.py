@@ -73,7 +73,7 @@ class Side(Stage):
         if method == "combined":
             from opinionkit.stance.reader import Reader
 
-            self.weights, self._reader = Weights.load(model), Reader(reader_model)
+            self.weights, self._reader = Weights.load(model), Reader(reader_model, must_choose=force)
 
     def prepare(self, record: Mapping[str, Any]) -> Record:
         prepared = checked(record, needs=("opinions",))

@@ -27,7 +27,7 @@ class Layer(nn.Module):
     def __init__(self, weights: dict[str, Tensor], prefix: str, heads: int, epsilon: float) -> None:
         super().__init__()
         inner, width = weights[f"{prefix}intermediate.dense.weight"].shape
-        self.heads = heads
+        self.head_width = width // heads
         self.qkv, self.mix = nn.Linear(width, 3 * width), nn.Linear(width, width)
         self.up, self.down = nn.Linear(width, inner), nn.Linear(inner, width)
         self.mix_norm, self.down_norm = nn.LayerNorm(width, epsilon), nn.LayerNorm(width, epsilon)
@@ -48,9 +48,13 @@ class Layer(nn.Module):
             }
         )
 
+    @property
+    def heads(self) -> int:
+        return self.mix.in_features // self.head_width
+
     def position_projections(self, relative: Tensor) -> Tensor:
         """Queries and keys of the relative positions, as [2, heads, head width, offsets]."""
-        width = 2 * relative.shape[1]
+        width = 2 * self.mix.in_features
         projected = functional.linear(relative, self.qkv.weight[:width], self.qkv.bias[:width])
         return projected.view(len(relative), 2, self.heads, -1).permute(1, 2, 3, 0)
 
@@ -66,7 +70,7 @@ class Layer(nn.Module):
             scores = query @ key.mT + torch.einsum("bhtd,hdr->bhtr", query, position_key).gather(3, offsets)
             scores = scores + torch.einsum("bhtd,hdr->bhtr", key, position_query).gather(3, offsets.mT).mT
             attended = (scores / math.sqrt(3 * query.shape[-1]) + padding).softmax(-1) @ value
-        mixed = self.mix(attended.transpose(1, 2).reshape(hidden.shape))
+        mixed = self.mix(attended.transpose(1, 2).flatten(2))
         hidden = self.mix_norm(hidden + functional.dropout(mixed, DROPOUT, self.training))
         fed = self.down(functional.gelu(self.up(hidden)))
         output: Tensor = self.down_norm(hidden + functional.dropout(fed, DROPOUT, self.training))
@@ -102,6 +106,10 @@ class Encoder(nn.Module):
             self.relative, self.absolute = None, table + weights["embeddings.token_type_embeddings.weight"][0]
 
     def forward(self, windows: Sequence[Window]) -> dict[str, Tensor]:
+        return self.project(self.states(windows)[-1], windows)
+
+    def states(self, windows: Sequence[Window]) -> list[Tensor]:
+        """What each layer returns."""
         ids = padded([window.ids for window in windows], -1)
         length = ids.shape[1]
         padding = torch.where(ids < 0, -1e9, 0.0)[:, None, None, :]
@@ -113,8 +121,9 @@ class Encoder(nn.Module):
             hidden = hidden + self.absolute[:length]
         hidden = functional.dropout(self.norm(hidden), DROPOUT, self.training)
         relative = None if self.relative is None else self.relative[MAX_PIECES - length : MAX_PIECES + length - 1]
-        for layer in self.layers:
-            hidden = layer(hidden, padding, relative)
+        return [hidden := layer(hidden, padding, relative) for layer in self.layers]
+
+    def project(self, hidden: Tensor, windows: Sequence[Window]) -> dict[str, Tensor]:
         chosen = hidden[torch.arange(len(windows))[:, None], padded([window.positions for window in windows], 0)]
         projected = self.projection(functional.dropout(chosen, DROPOUT, self.training))
         return dict(zip(self.outputs, projected.split(list(self.outputs.values()), -1), strict=True))

@@ -25,7 +25,7 @@ Example = TypeVar("Example", bound=HasWindow)
 
 
 class PairHead(nn.Module):
-    """Classifies pairs of words; `opinionkit.neural.network.PairHead` runs it."""
+    """Classifies pairs of words; `Network.pair_scores` runs it."""
 
     def __init__(self, width: int, classes: int) -> None:
         super().__init__()

@@ -1,11 +1,9 @@
 """Corpora of opinions with their targets or holders, each read into records with `gold.opinions`."""
 
-import gzip
 import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from opinionkit.records.model import POLARITIES, Opinion, Record, Source, opinion_at, phrase_at, span, target_at
 from opinionkit.training.corpora import LABELLED, archived
@@ -13,11 +11,6 @@ from opinionkit.training.corpora import LABELLED, archived
 _MARK = re.compile(r"\{([^{}|]+)\|([^{}|]+)\}")
 _LEADING = re.compile(r"(?:(?:the|a|an|this|our|my|very|really|so|extremely|quite|absolutely)\s+)*", re.IGNORECASE)
 HELD_OUT_EVERY = 10
-
-
-def json_lines(path: Path) -> list[Any]:
-    with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as lines:
-        return [json.loads(line) for line in lines]
 
 
 def _record(text: str, opinions: list[Opinion]) -> Record:

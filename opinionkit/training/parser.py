@@ -17,15 +17,15 @@ from opinionkit.syntax.bundled import JOINED, NEW_SENTENCE, NEW_WORD
 from opinionkit.syntax.lemmas import edit_between, known_key
 from opinionkit.training.encoder import Encoder, padded
 from opinionkit.training.export import export
-from opinionkit.training.loop import IGNORED, PairHead, fit, seeded, summed_loss
-from opinionkit.training.pruning import narrow
+from opinionkit.training.loop import IGNORED, PairHead, batches, fit, seeded, summed_loss
+from opinionkit.training.pruning import prune
 from opinionkit.training.treebank import GoldSentence, ewt_documents, wikigold_sentences
 
 BASE = "minilm"
 LEMMA_EDITS = 40
 ENTITIES = ["", "PER", "ORG", "LOC", "MISC"]
 LABEL_WIDTH = 96
-KEPT_UNITS = 640
+KEPT_SHARE = 0.48
 _TAGS = ("boundary", "upos", "edit", "entity")
 
 
@@ -148,7 +148,7 @@ def train_parser(data: Path, output: Path, seed: int, epochs: int = 12) -> None:
 
     model = ParserModel(names)
     fit(model, epoch_examples, chance, epochs=epochs, rate=3e-4, head_rate=2e-3, batch_pieces=700)
-    narrow(model.encoder, [example.window for example in chance.choices(epoch_examples(), k=300)], KEPT_UNITS)
-    fit(model, epoch_examples, chance, epochs=max(1, epochs // 4), rate=2.5e-4, head_rate=6e-4, batch_pieces=700)
+    prune(model.encoder, map(model, batches(epoch_examples(), 700, chance)[:80]), KEPT_SHARE)
+    fit(model, epoch_examples, chance, epochs=epochs // 2 + 1, rate=2.5e-4, head_rate=6e-4, batch_pieces=700)
     known = {key: counts.most_common(1)[0][0] for key, counts in lemmas.items()}
     export(model, output, "parser", {"names": names, "lemmas": known})

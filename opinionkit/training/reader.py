@@ -14,10 +14,10 @@ from opinionkit.neural.vocabulary import vocabulary
 from opinionkit.stance.reading import MARKS, pages, question, statements
 from opinionkit.stance.topics import debate_between, folded
 from opinionkit.training.bases import VOCABULARIES, pretrained
+from opinionkit.training.corpora import json_lines
 from opinionkit.training.encoder import Encoder, padded
 from opinionkit.training.export import export
 from opinionkit.training.loop import IGNORED, fit, seeded, summed_loss
-from opinionkit.training.opinion_corpora import json_lines
 from opinionkit.training.splits import topic_part
 from opinionkit.training.stance_corpora import (
     PLACEHOLDERS,

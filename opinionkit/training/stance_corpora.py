@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from opinionkit.records.model import all_sources
-from opinionkit.training.corpora import LABELLED
-from opinionkit.training.opinion_corpora import forum_sentences, json_lines
+from opinionkit.training.corpora import LABELLED, json_lines
+from opinionkit.training.opinion_corpora import forum_sentences
 from opinionkit.training.splits import topic_part
 
 Post = dict[str, Any]

@@ -17,13 +17,17 @@ from opinionkit.records.model import Record, overlap
 from opinionkit.records.tree import Forest
 from opinionkit.syntax.parse import Parse
 from opinionkit.syntax.passage import Passage
+from opinionkit.training.corpora import json_lines
+from opinionkit.training.distillation import Outputs, Teachable, divergence, shrink
 from opinionkit.training.encoder import Encoder, padded
 from opinionkit.training.export import export
 from opinionkit.training.loop import IGNORED, PairHead, fit, seeded, summed_loss
-from opinionkit.training.opinion_corpora import camera_comparisons, forum_sentences, json_lines, opener_sentences
+from opinionkit.training.opinion_corpora import camera_comparisons, forum_sentences, opener_sentences
+from opinionkit.training.unlabelled import plain_sentences
 
 BASE = "minilm"
 PAIR_WIDTH = 96
+KEPT_SHARE = 0.55
 
 
 @dataclass
@@ -60,7 +64,7 @@ def _example(record: Record, is_complete: bool = True) -> Example:
     return Example(window, labels, pairs, is_complete)
 
 
-class TaggerModel(nn.Module):
+class TaggerModel(Teachable[Example]):
     def __init__(self) -> None:
         super().__init__()
         outputs = {"expression": 3, "target": 3, "polarity": 3, "pair_from": PAIR_WIDTH, "pair_to": PAIR_WIDTH}
@@ -73,7 +77,7 @@ class TaggerModel(nn.Module):
         loss = torch.stack([summed_loss(outputs[name], labels[name], 0.02) for name in labels]).sum()
         # The pair head also sees the spans that the tagger proposes wrongly, and so learns to turn them down.
         rows, columns = (
-            (labels[name] > OUTSIDE) | ((labels[name] == OUTSIDE) & (outputs[name].softmax(-1)[..., OUTSIDE] < 0.9))
+            (labels[name] > OUTSIDE) | ((labels[name] == OUTSIDE) & _is_proposed(outputs[name]))
             for name in ("expression", "target")
         )
         grid = torch.where(rows[:, :, None] & columns[:, None, :], UNPAIRED, IGNORED)
@@ -82,10 +86,28 @@ class TaggerModel(nn.Module):
             for expression, target, polarity in example.pairs:
                 block = i, slice(expression.start, expression.stop), slice(target.start, target.stop)
                 grid[block], weights[block] = polarity, 2 / max(1, len(expression) * len(target)) ** 0.5
-        which, row, column = cells = (grid != IGNORED).nonzero(as_tuple=True)
+        cells = grid != IGNORED
+        paired = nn.functional.cross_entropy(self._pair_scores(outputs, cells), grid[cells], reduction="none")
+        return (loss + paired @ weights[cells]) / 400
+
+    def _pair_scores(self, outputs: Outputs, cells: Tensor) -> Tensor:
+        which, row, column = cells.nonzero(as_tuple=True)
         buckets = torch.from_numpy(DISTANCE_BUCKETS)[row, column]
-        scores = self.pair(outputs["pair_from"][which, row], outputs["pair_to"][which, column], buckets)
-        return (loss + nn.functional.cross_entropy(scores, grid[cells], reduction="none") @ weights[cells]) / 400
+        scores: Tensor = self.pair(outputs["pair_from"][which, row], outputs["pair_to"][which, column], buckets)
+        return scores
+
+    def disagreement(self, learned: Outputs, taught: Outputs, batch: Sequence[Example]) -> Tensor:
+        is_atom = padded([example.window.positions for example in batch], 0) > 0
+        rows, columns = (is_atom & _is_proposed(taught[name]) for name in ("expression", "target"))
+        cells = rows[:, :, None] & columns[:, None, :]
+        tags = divergence(learned["expression"], taught["expression"]) + divergence(learned["target"], taught["target"])
+        loss = tags[is_atom].sum() + 0.5 * divergence(learned["polarity"], taught["polarity"])[rows].sum()
+        loss = loss + 0.3 * divergence(self._pair_scores(learned, cells), self._pair_scores(taught, cells)).sum()
+        return loss / 100
+
+
+def _is_proposed(tag_scores: Tensor) -> Tensor:
+    return tag_scores.softmax(-1)[..., OUTSIDE] < 0.9
 
 
 def _corpora(data: Path) -> list[tuple[list[Record], float]]:
@@ -130,4 +152,6 @@ def train_tagger(data: Path, output: Path, seed: int, epochs: int = 9) -> None:
 
     model = TaggerModel()
     fit(model, epoch_examples, chance, epochs=epochs, rate=2e-4, head_rate=1.5e-3, batch_pieces=450)
+    drawn.append(([_example({"text": text, "gold": {"opinions": []}}) for text in plain_sentences(data)], 0.25))
+    shrink(model, epoch_examples, chance, share=KEPT_SHARE, epochs=max(1, epochs - 2), rate=2.5e-4, batch_pieces=600)
     export(model, output, "tagger", {"links": _link_weights(record for records, _ in corpora for record in records)})

@@ -1,3 +1,4 @@
+import gc
 import random
 from itertools import product
 
@@ -68,3 +69,13 @@ def test_the_time_limit_is_reported():
     done = shell("op-side --method topic --joint --time-limit 0.01", posts)
     assert "hit the time limit" in done.errors
     assert len(loaded(done)) == len(posts)
+
+
+def test_a_solver_is_freed_without_a_garbage_collection():
+    gc.collect()
+    gc.disable()
+    try:
+        assert solve([3, -2])[0] == [0, 1]
+        assert not [each for each in gc.get_objects() if type(each).__name__ == "SolverCbc"]
+    finally:
+        gc.enable()

@@ -2,6 +2,7 @@ import pytest
 from helpers import TOPICS, paired, shell, stage, stated, through
 
 from opinionkit import Side
+from opinionkit.neural.network import Network
 
 
 @pytest.mark.parametrize(("holder", "counts"), [("Reviewers", False), ("I", True)])
@@ -18,6 +19,15 @@ def test_force_chooses_and_min_confidence_abstains():
     assert [each["side"] for each in Side()([neutral, clear])] == [None, "Kobo"]
     assert next(Side(force=True)([neutral]))["side"] in TOPICS
     assert next(Side(min_confidence=1)([clear]))["side"] is None
+
+
+@pytest.mark.parametrize(("force", "askings"), [(False, 1), (True, 2)])
+def test_a_post_with_no_side_is_read_twice_only_when_it_must_get_one(force, askings, monkeypatch):
+    windows, run = [], Network.__call__
+    record = paired("The shop opens at nine.", topics=TOPICS)
+    monkeypatch.setattr(Network, "__call__", lambda self, window: windows.append(window) or run(self, window))
+    next(Side(force=force)([record]))
+    assert len({tuple(window.ids) for window in windows}) == askings
 
 
 def test_gold_changes_nothing():

@@ -10,8 +10,13 @@ import pytest
 from helpers import EXAMPLES, lines, loaded, shell, span
 
 pytestmark = pytest.mark.torch
-CONLLU = "# newdoc id = web-1\n1\tDogs\tdog\tNOUN\t_\t_\t2\tnsubj\t_\t_\n2\tbark\tbark\tVERB\t_\t_\t0\troot\t_\t_\n\n"
-ROLES = "1.xml 0 0 [WORD] NNS * - - (ARG0*)\n1.xml 0 1 [WORD] VBP * bark bark.01 (V*)\n"
+CONLLU = """# newdoc id = web-1
+1\tDogs\tdog\tNOUN\t_\t_\t2\tnsubj\t_\t_
+2\tchase\tchase\tVERB\t_\t_\t0\troot\t_\t_
+3\tcats\tcat\tNOUN\t_\t_\t2\tobj\t_\t_
+
+"""
+ROLES = "1.xml 0 0 [WORD] NNS * - - (ARG0*)\n1.xml 0 1 [WORD] VBP * chase chase.01 (V*)\n1.xml 0 2 [WORD] NNS * - - *\n"
 REVIEW = "The soup is good"
 OPINION = span(REVIEW, "good") | {"targets": [span(REVIEW, "soup") | {"polarity": "positive"}]}
 CLAIM = {
@@ -68,10 +73,11 @@ def corpora(tmp_path_factory):
 )
 def test_a_recipe_writes_a_model_that_its_tool_runs(recipe, command, field, corpora, tmp_path, monkeypatch):
     from opinionkit.cli.train import main
-    from opinionkit.training import loop
+    from opinionkit.training import distillation, loop
 
     whole = loop.batches
-    monkeypatch.setattr(loop, "batches", lambda *arguments: whole(*arguments)[:2])
+    for module in (loop, distillation):
+        monkeypatch.setattr(module, "batches", lambda *arguments: whole(*arguments)[:2])
     model = tmp_path / "model.onnx"
     main.commands[recipe].callback(data=corpora, output=model, epochs=1, seed=0)
     records = loaded(shell(command.format(model), (EXAMPLES / "posts.jsonl").read_bytes()))
@@ -94,3 +100,24 @@ def test_the_int8_graph_computes_what_the_module_does(base, tmp_path):
     network = Network(tmp_path / "model.onnx", "test")
     for window, expected in zip(windows, model.encoder(windows)["vector"].detach().numpy(), strict=True):
         assert np.corrcoef(network(window)["vector"].ravel(), expected[: len(window.positions)].ravel())[0, 1] > 0.97
+
+
+@pytest.mark.parametrize("base", ["minilm", "deberta"])
+def test_pruning_drops_what_the_answers_do_not_use(base):
+    import torch
+
+    from opinionkit.neural.inputs import word_window
+    from opinionkit.training.encoder import Encoder
+    from opinionkit.training.pruning import prune
+
+    torch.manual_seed(0)
+    encoder = Encoder(base, {"vector": 8}, marks=1).eval()
+    with torch.no_grad():
+        for layer in encoder.layers:
+            layer.mix.weight[:, :192] = layer.down.weight[:, :768] = 0
+    texts = [json.loads(line)["text"].split() for line in (EXAMPLES / "posts.jsonl").read_text().splitlines()]
+    windows = [word_window(encoder.vocabulary, words, [0] * len(words)) for words in texts]
+    before, size = encoder(windows)["vector"].detach(), sum(map(torch.numel, encoder.layers.parameters()))
+    prune(encoder, (encoder([window])["vector"].square().sum() for window in windows), 0.6)
+    assert sum(map(torch.numel, encoder.layers.parameters())) < 0.7 * size
+    assert np.corrcoef(encoder(windows)["vector"].detach().ravel(), before.ravel())[0, 1] > 0.99

@@ -1,0 +1,26 @@
+"""Text on which a pruned model learns to imitate the whole one. Its labels are never read."""
+
+import random
+import re
+from pathlib import Path
+
+from opinionkit.training.splits import topic_part
+from opinionkit.training.stance_corpora import PLACEHOLDERS, claims, comparisons, labelled_part, labelled_posts
+from opinionkit.training.treebank import GoldSentence, ewt_documents
+
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
+
+
+def _text(sentence: GoldSentence) -> str:
+    spaced = zip(sentence.words, sentence.spaces, strict=True)
+    return "".join(word["text"] + " " * has_space for word, has_space in spaced).strip()
+
+
+def plain_sentences(data: Path) -> list[str]:
+    posts = [record for record in labelled_posts() if labelled_part(record) == "train"]
+    posts = [record for record in posts if record["topics"] != PLACEHOLDERS]
+    posts += [record for record in comparisons(data) if topic_part(record) == "train"]
+    posts += claims(data, random.Random(0))
+    texts = [sentence for record in posts for sentence in _SENTENCE_END.split(record["text"])]
+    texts += [_text(sentence) for document in ewt_documents(data) for sentence in document]
+    return [text for text in texts if len(text.split()) > 1]
