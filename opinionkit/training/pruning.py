@@ -27,7 +27,7 @@ class _Usage:
     def _watch(self, _: nn.Module, given: tuple[Tensor, ...], returned: Tensor) -> None:
         if returned.requires_grad:
             rows = nn.functional.pad(given[0].detach().flatten(0, 1), (0, 1), value=1)
-            returned.register_hook(partial(self._add, rows))  # type: ignore[no-untyped-call]
+            returned.register_hook(partial(self._add, rows))  # type: ignore[no-untyped-call, unused-ignore]
 
     def _add(self, rows: Tensor, gradient: Tensor) -> None:
         gradient = gradient.flatten(0, 1)
