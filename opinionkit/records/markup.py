@@ -21,7 +21,7 @@ _MARKUP = re.compile(
     r"|(?P<line_end>\r\n)",
     re.IGNORECASE,
 )
-# Most text has no markup, and looking for these characters is ten times as fast as looking for that.
+# Most text has no markup, and looking for these characters is far quicker than looking for that.
 _SIGN_OF_MARKUP = re.compile("[<\\[&\r\ufeff\u200b\u00ad\u2060\u0300-\u036f]")
 _LOOKALIKES = str.maketrans(
     dict.fromkeys(map(chr, [*range(9), 11, *range(14, 32), *range(127, 160), 0xA0, 0x2007, 0x202F]), " ")

@@ -129,7 +129,7 @@ class Post:
                 depths[mark] = depths.get(mark, 0) + step
                 if not depths[mark]:
                     del depths[mark]
-            yield Segment(readable(text[start:end]), tuple(sorted(depths)), max(0, bisect_right(starts, start) - 1))
+            yield Segment(readable(text[start:end]), tuple(sorted(depths)), self.sentence_at(start))
 
 
 def evidence_words(evidence: Evidence) -> str:
