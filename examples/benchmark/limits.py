@@ -27,18 +27,18 @@ TEXTS = {
 
 def thread(count: int) -> list[dict]:
     """Debates of 50 posts by 20 authors, who mostly answer the other side. Half of the posts say nothing."""
-    chance, posts = random.Random(0), []
+    rng, posts = random.Random(0), []
     for number in range(count):
-        author = chance.randrange(20)
-        name = ["Kobo", "Kindle"][(author + (chance.random() < 0.15)) % 2]
+        author = rng.randrange(20)
+        name = ["Kobo", "Kindle"][(author + (rng.random() < 0.15)) % 2]
         place = {"text": name, "start": 0, "end": len(name)}
-        opinions = [place | {"targets": [place | {"polarity": "positive"}]}] * chance.choice([0, 0, 1, 2])
+        opinions = [place | {"targets": [place | {"polarity": "positive"}]}] * rng.choice([0, 0, 1, 2])
         post = {"id": number, "debate": number // 50, "author": author, "text": name, "opinions": opinions}
         if number % 50:
-            parent = posts[number - 1 - chance.randrange(number % 50)]
+            parent = posts[number - 1 - rng.randrange(number % 50)]
             post |= {
                 "reply_to": parent["id"],
-                "agrees": (parent["author"] % 2 == author % 2) != (chance.random() < 0.15),
+                "agrees": (parent["author"] % 2 == author % 2) != (rng.random() < 0.15),
             }
         posts.append(post)
     return posts

@@ -9,7 +9,7 @@ import click
 
 from opinionkit import __version__
 from opinionkit.cli import options
-from opinionkit.cli.runtime import Reader, say, write, write_batch
+from opinionkit.cli.runtime import Inputs, say, write, write_batch
 from opinionkit.errors import InputError
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ def _check_gates(metrics: dict[str, dict[str, float]], least: Gates, most: Gates
 
 
 def _results(
-    task: Task, reader: Reader, by: str | None, against: str | None, resamples: int, seed: int
+    task: Task, inputs: Inputs, by: str | None, against: str | None, resamples: int, seed: int
 ) -> dict[str, Any]:
     from opinionkit.evaluation.scoreboard import Scoreboard, field_value
 
@@ -50,8 +50,8 @@ def _results(
         return (record.get("id"), record.get("text")), by and field_value(record, by), task.count(record)
 
     board = Scoreboard(task)
-    others = Reader([against], strict=True, rejects=None).each(prepare) if against else ()
-    for ours, theirs in zip_longest(reader.each(prepare), others):
+    others = Inputs([against], strict=True, rejects=None).each(prepare) if against else ()
+    for ours, theirs in zip_longest(inputs.each(prepare), others):
         if not ours or (against and (not theirs or ours[0] != theirs[0])):
             raise InputError(f"{against}: a paired test needs the same records in the same order in both runs")
         board.add(ours[1], ours[2], theirs[2] if theirs else None)
@@ -79,7 +79,7 @@ def _scoring(choose: Callable[..., Task]) -> click.Command:
     @options.seed
     @wraps(choose)
     def command(
-        reader: Reader,
+        inputs: Inputs,
         by: str | None,
         against: str | None,
         least: Gates,
@@ -91,7 +91,7 @@ def _scoring(choose: Callable[..., Task]) -> click.Command:
     ) -> None:
         from opinionkit.evaluation.scoreboard import table_lines
 
-        results = _results(choose(**settings), reader, by, against, resamples, seed)
+        results = _results(choose(**settings), inputs, by, against, resamples, seed)
         flags = "".join(f"|{name}" for name, value in settings.items() if value is True)
         results["signature"] = f"task:{choose.__name__}{flags}|resamples:{resamples}|seed:{seed}|version:{__version__}"
         if as_json:

@@ -3,7 +3,7 @@ import codecs
 import click
 
 from opinionkit.cli import options
-from opinionkit.cli.runtime import Reader, write_batch
+from opinionkit.cli.runtime import Inputs, write_batch
 from opinionkit.errors import InputError
 from opinionkit.methods import IMPORT_FORMATS, TEXT_UNITS
 
@@ -32,7 +32,7 @@ def _encoding(_context: click.Context, _option: click.Parameter, name: str) -> s
 @click.option("--per", type=click.Choice(TEXT_UNITS), default=TEXT_UNITS[0], help="What one post is, in plain text.")
 @click.option("--as-gold", is_flag=True, help="Put CoNLL-U's sentences under gold, for op-eval parse.")
 def main(
-    reader: Reader,
+    inputs: Inputs,
     kind: str | None,
     encoding: str,
     text_column: str,
@@ -46,17 +46,17 @@ def main(
     from opinionkit.records.columns import Columns
     from opinionkit.records.importing import Importer, format_of
 
-    kinds = [kind or format_of(path) or "" for path in reader.files]
+    kinds = [kind or format_of(path) or "" for path in inputs.files]
     if not all(kinds):
         raise click.UsageError(f"name the format with --from: {', '.join(IMPORT_FORMATS)}")
     if len(topic_column) > 2:
         raise click.UsageError("a debate has two topics, so give --topic-column at most twice")
-    importer = Importer(reader.fail, Columns(text_column, id_column, topic_column, gold_column), encoding, per)
-    for path, its_kind in zip(reader.files, kinds, strict=True):
+    importer = Importer(inputs.fail, Columns(text_column, id_column, topic_column, gold_column), encoding, per)
+    for path, its_kind in zip(inputs.files, kinds, strict=True):
         try:
             for record in importer.read(path, its_kind):
                 if as_gold and "sentences" in record:
                     record["gold"] = {"sentences": record.pop("sentences")}
                 write_batch([record])
         except InputError as error:
-            reader.fail(error)
+            inputs.fail(error)

@@ -2,7 +2,7 @@ import click
 
 import opinionkit
 from opinionkit.cli import options
-from opinionkit.cli.runtime import Reader, write_batch
+from opinionkit.cli.runtime import Inputs, write_batch
 from opinionkit.methods import MINING_WINDOW
 
 
@@ -17,17 +17,17 @@ from opinionkit.methods import MINING_WINDOW
     help="Sentences to read after an anchor's own.",
 )
 @click.option("--merge", is_flag=True, help="The files are association tables; add them up.")
-def main(reader: Reader, topics: list[list[str]] | None, window: int, merge: bool) -> None:
+def main(inputs: Inputs, topics: list[list[str]] | None, window: int, merge: bool) -> None:
     """Learn from unlabelled, paired text which aspects go with which side."""
     from opinionkit.stance.mining import Miner
 
     if merge:
         if topics:
             raise click.UsageError("--merge keeps each table's own topics, so it takes no --topic")
-        table = opinionkit.Associations.read(*reader.files)
+        table = opinionkit.Associations.read(*inputs.files)
     else:
         miner = Miner(topics, window)
-        for record in reader.each(miner.prepare):
+        for record in inputs.each(miner.prepare):
             miner.add(record)
         table = miner.table
     write_batch(table.rows())

@@ -30,24 +30,24 @@ def tool_group(name: str) -> Callable[[Callback], ToolGroup]:
 
 
 def reads_files(callback: Callback) -> Callback:
-    """Adds the FILE arguments and the options for bad records, and passes a Reader first."""
+    """Adds the FILE arguments and the options for bad records, and passes an Inputs first."""
 
     @click.argument("files", metavar="[FILE]...", nargs=-1, type=click.Path(allow_dash=True, readable=False))
     @click.option("--strict", is_flag=True, help="Stop at the first bad record.")
     @click.option("--rejects", metavar="FILE", type=click.Path(dir_okay=False), help="Keep the bad lines in FILE.")
     @wraps(callback)
-    def with_reader(files: Sequence[str], strict: bool, rejects: str | None, **options: Any) -> None:
-        with reading(files, strict, rejects) as reader:
-            callback(reader, **options)
+    def with_inputs(files: Sequence[str], strict: bool, rejects: str | None, **options: Any) -> None:
+        with reading(files, strict, rejects) as inputs:
+            callback(inputs, **options)
 
-    return with_reader
+    return with_inputs
 
 
 def filter_tool(name: str) -> Callable[[Callable[..., Stage]], Tool]:
     """Makes a tool of a function from options to a stage."""
 
     def decorate(build: Callable[..., Stage]) -> Tool:
-        return tool(name)(reads_files(wraps(build)(lambda reader, **options: run_filter(build(**options), reader))))
+        return tool(name)(reads_files(wraps(build)(lambda inputs, **options: run_filter(build(**options), inputs))))
 
     return decorate
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from opinionkit.cli import options
-from opinionkit.cli.runtime import Reader, write
+from opinionkit.cli.runtime import Inputs, write
 
 if TYPE_CHECKING:
     from opinionkit.report.view import View
@@ -47,7 +47,7 @@ def _view(kind: str, rows: str, trees: bool, colour: str, width: int | None, max
     "--max-posts", metavar="N", type=click.IntRange(0), default=20_000, help="The most posts that the page lists."
 )
 @options.topics
-def main(reader: Reader, topics: list[list[str]] | None, **settings: Any) -> None:
+def main(inputs: Inputs, topics: list[list[str]] | None, **settings: Any) -> None:
     """Show records, or an association table, to a person."""
     from opinionkit.report.posts import post_of
     from opinionkit.stance.associations import Associations
@@ -60,6 +60,6 @@ def main(reader: Reader, topics: list[list[str]] | None, **settings: Any) -> Non
             return ""
         return view.add(post_of(record, topics))
 
-    for batch in reader.batches(shown):
+    for batch in inputs.batches(shown):
         write("".join(batch).encode())
     write(view.finish(table).encode())

@@ -34,7 +34,7 @@ def say(message: object) -> None:
 
 
 def write(content: bytes) -> None:
-    # Unbuffered, so that a reader gets each answer at once and a full disk is reported here and not at exit.
+    # Unbuffered, so that the next tool gets each answer at once and a full disk is reported here and not at exit.
     remaining = memoryview(content)
     try:
         while remaining:
@@ -90,7 +90,7 @@ class ToolGroup(Tool, click.Group):
     """A tool with subcommands."""
 
 
-class Reader:
+class Inputs:
     """Reads the user's files, reports what is bad in them, and goes on."""
 
     def __init__(self, files: Sequence[str], strict: bool, rejects: BinaryIO | None) -> None:
@@ -141,22 +141,22 @@ class Reader:
 
 
 @contextmanager
-def reading(files: Sequence[str], strict: bool, rejects: str | None) -> Iterator[Reader]:
-    """A Reader whose failures, if any, end the tool with status 1."""
+def reading(files: Sequence[str], strict: bool, rejects: str | None) -> Iterator[Inputs]:
+    """An Inputs whose failures, if any, end the tool with status 1."""
     if rejects and os.path.exists(rejects):
-        inputs = [
+        read = [
             os.fstat(0) if path == "-" else os.stat(path)
             for path in files or ["-"]
             if path == "-" or os.path.exists(path)
         ]
-        if os.path.isfile(rejects) and any(os.path.samestat(os.stat(rejects), each) for each in inputs):
+        if os.path.isfile(rejects) and any(os.path.samestat(os.stat(rejects), each) for each in read):
             raise click.UsageError("--rejects names an input file, which it would overwrite")
     with ExitStack() as stack:
-        reader = Reader(files, strict, stack.enter_context(open(rejects, "wb", buffering=0)) if rejects else None)
-        yield reader
-    if reader.failures > MOST_MESSAGES:
-        say(f"{reader.failures - MOST_MESSAGES} more bad records; {reader.failures} in all")
-    if reader.failures:
+        inputs = Inputs(files, strict, stack.enter_context(open(rejects, "wb", buffering=0)) if rejects else None)
+        yield inputs
+    if inputs.failures > MOST_MESSAGES:
+        say(f"{inputs.failures - MOST_MESSAGES} more bad records; {inputs.failures} in all")
+    if inputs.failures:
         raise click.exceptions.Exit(1)
 
 
@@ -166,12 +166,12 @@ def write_batch(records: Iterable[Any]) -> None:
     write(b"".join(map(encode, records)))
 
 
-def run_filter(stage: Stage, reader: Reader) -> None:
+def run_filter(stage: Stage, inputs: Inputs) -> None:
     from opinionkit.records.stage import BATCH_RECORDS
 
     if stage.needs_everything:
-        write_batch(stage.process(list(reader.each(stage.prepare))))
+        write_batch(stage.process(list(inputs.each(stage.prepare))))
         return
-    for batch in reader.batches(stage.prepare):
+    for batch in inputs.batches(stage.prepare):
         for start in range(0, len(batch), BATCH_RECORDS):
             write_batch(stage.process(batch[start : start + BATCH_RECORDS]))

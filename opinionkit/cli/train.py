@@ -10,7 +10,7 @@ import click
 
 import opinionkit
 from opinionkit.cli import options
-from opinionkit.cli.runtime import Reader, write_batch
+from opinionkit.cli.runtime import Inputs, write_batch
 from opinionkit.errors import InputError, OpinionkitError
 from opinionkit.methods import TRAINING_PARTS
 
@@ -48,9 +48,9 @@ def main() -> None:
     logging.getLogger("opinionkit").setLevel(logging.INFO)
 
 
-def _all_good(reader: Reader, prepare: Callable[[dict[str, Any]], opinionkit.Record]) -> list[opinionkit.Record]:
-    records = list(reader.each(prepare))
-    if reader.failures:
+def _all_good(inputs: Inputs, prepare: Callable[[dict[str, Any]], opinionkit.Record]) -> list[opinionkit.Record]:
+    records = list(inputs.each(prepare))
+    if inputs.failures:
         raise InputError("no model was written; mend or remove the bad records")
     return records
 
@@ -70,10 +70,10 @@ def _needing_torch(module: str) -> Any:
 @options.model("The model to start from, in place of the shipped one.")
 @click.option("--weights-only", is_flag=True, help="Learn no words, only the weight of each kind of evidence.")
 @options.threads
-def side(reader: Reader, output: Path, weights_only: bool, **settings: Any) -> None:
+def side(inputs: Inputs, output: Path, weights_only: bool, **settings: Any) -> None:
     """Adapt op-side to paired posts that have gold.side."""
     from opinionkit.stance.labels import gold_side
-    from opinionkit.training.side import train_side
+    from opinionkit.training.recipes.side import train_side
 
     stage = opinionkit.Side(**settings)
 
@@ -82,7 +82,7 @@ def side(reader: Reader, output: Path, weights_only: bool, **settings: Any) -> N
         gold_side(prepared, stage.debate(prepared))
         return prepared
 
-    train_side(stage, _all_good(reader, prepare), learn_words=not weights_only).save(output)
+    train_side(stage, _all_good(inputs, prepare), learn_words=not weights_only).save(output)
 
 
 @main.command()
@@ -90,11 +90,11 @@ def side(reader: Reader, output: Path, weights_only: bool, **settings: Any) -> N
 @_output
 @_paper_only
 @options.seed
-def participant(reader: Reader, output: Path, paper_only: bool, seed: int) -> None:
+def participant(inputs: Inputs, output: Path, paper_only: bool, seed: int) -> None:
     """Train op-classify-participant on parsed records that have gold sources."""
-    from opinionkit.training.participant import train_participant, with_gold_sources
+    from opinionkit.training.recipes.participant import train_participant, with_gold_sources
 
-    train_participant(_all_good(reader, with_gold_sources), output, seed, paper_only)
+    train_participant(_all_good(inputs, with_gold_sources), output, seed, paper_only)
 
 
 @main.command()
@@ -103,12 +103,12 @@ def participant(reader: Reader, output: Path, paper_only: bool, seed: int) -> No
 @click.option("--classifier", metavar="PATH", type=click.Path(), help="A model from op-train participant.")
 @_paper_only
 @options.seed
-def sources(reader: Reader, output: Path, classifier: str | None, paper_only: bool, seed: int) -> None:
+def sources(inputs: Inputs, output: Path, classifier: str | None, paper_only: bool, seed: int) -> None:
     """Train op-sources' CRFs and rule weights on parsed records that have gold sources."""
-    from opinionkit.training.participant import with_gold_sources
-    from opinionkit.training.sources import train_sources
+    from opinionkit.training.recipes.participant import with_gold_sources
+    from opinionkit.training.recipes.sources import train_sources
 
-    train_sources(_all_good(reader, with_gold_sources), output, seed, classifier, paper_only)
+    train_sources(_all_good(inputs, with_gold_sources), output, seed, classifier, paper_only)
 
 
 def _add_encoder_recipe(name: str, user: str) -> None:
@@ -120,7 +120,9 @@ def _add_encoder_recipe(name: str, user: str) -> None:
     )
     @options.seed
     def recipe(data: Path, output: Path, epochs: int | None, seed: int) -> None:
-        getattr(_needing_torch(name), f"train_{name}")(data, output, seed, **({"epochs": epochs} if epochs else {}))
+        getattr(_needing_torch(f"recipes.{name}"), f"train_{name}")(
+            data, output, seed, **({"epochs": epochs} if epochs else {})
+        )
 
 
 for _name, _user in {"parser": "op-parse", "tagger": "op-pair", "pointer": "op-sources", "reader": "op-side"}.items():
@@ -132,7 +134,7 @@ for _name, _user in {"parser": "op-parse", "tagger": "op-pair", "pointer": "op-s
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
 def vocabularies(data: Path, folder: Path) -> None:
     """Rebuild the shared word pieces, embeddings and animate nouns in FOLDER (needs the extra train)."""
-    from opinionkit.training.animacy import write_animate_nouns
+    from opinionkit.training.recipes.animacy import write_animate_nouns
 
     bases = _needing_torch("bases")
     for base in set(bases.VOCABULARIES.values()):
@@ -145,6 +147,6 @@ def vocabularies(data: Path, folder: Path) -> None:
 @_data
 def part(name: str, data: Path) -> None:
     """Write the records that a shipped model was fitted to or measured on."""
-    from opinionkit.training.parts import part_records
+    from opinionkit.training.corpora.parts import part_records
 
     write_batch(part_records(name, data))

@@ -26,11 +26,10 @@ class Tally:
 
     def metrics(self, task: Task, resamples: int, seed: int) -> dict[str, Column]:
         """Each metric on all the records, and then on each resample. Equal seeds draw the same records."""
-        chance = np.random.default_rng(seed)
+        rng = np.random.default_rng(seed)
         table = np.array(list(self._columns.values())).reshape(-1, self.records)
         draws = (
-            np.bincount(chance.integers(self.records, size=self.records), minlength=self.records)
-            for _ in range(resamples)
+            np.bincount(rng.integers(self.records, size=self.records), minlength=self.records) for _ in range(resamples)
         )
         sums = np.array([table.sum(1), *(table @ draw for draw in draws)])
         return task.metrics(defaultdict(lambda: np.zeros(len(sums)), zip(self._columns, sums.T, strict=True)))

@@ -11,7 +11,7 @@ from opinionkit.opinions.reference import link_target
 from opinionkit.opinions.rules import rule_opinions
 from opinionkit.records.markup import plain
 from opinionkit.records.model import Opinion, Record, overlap, updated
-from opinionkit.records.stage import Stage, check_choice, side_by_side
+from opinionkit.records.stage import Stage, check_choice, thread_map
 from opinionkit.records.tree import Forest
 from opinionkit.records.validation import checked
 
@@ -40,7 +40,7 @@ class Pair(Stage):
         return checked(record, needs=("sentences",))
 
     def process(self, records: Sequence[Record]) -> list[Record]:
-        return side_by_side(self._pair, records, self._threads)
+        return thread_map(self._pair, records, self._threads)
 
     def _pair(self, record: Record) -> Record:
         text, forest = record["text"], Forest(record)

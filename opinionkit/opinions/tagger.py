@@ -24,20 +24,20 @@ _LEAST_LOG_ODDS = 2.0
 
 
 def _runs(scores: Floats) -> list[slice]:
-    chances = softmax(scores)
+    probabilities = softmax(scores)
     runs: list[slice] = []
-    for atom in np.flatnonzero(1 - chances[:, OUTSIDE] > _LEAST_TAG).tolist():
-        if runs and runs[-1].stop == atom and chances[atom, INSIDE] > chances[atom, BEGIN]:
-            runs[-1] = slice(runs[-1].start, atom + 1)
+    for token in np.flatnonzero(1 - probabilities[:, OUTSIDE] > _LEAST_TAG).tolist():
+        if runs and runs[-1].stop == token and probabilities[token, INSIDE] > probabilities[token, BEGIN]:
+            runs[-1] = slice(runs[-1].start, token + 1)
         else:
-            runs.append(slice(atom, atom + 1))
+            runs.append(slice(token, token + 1))
     return runs
 
 
 def _whole_words(
     runs: list[slice], role: str, text: str, forest: Forest, passage: Passage, first: int
 ) -> list[tuple[slice, Span]]:
-    """Each run of atoms with its span, widened to whole words and less any that it cannot start or end with."""
+    """Each run of tokens with its span, widened to whole words and less any that it cannot start or end with."""
     found: list[tuple[slice, Span]] = []
     for run in runs:
         nodes = forest.nodes({"start": passage.starts[first + run.start], "end": passage.ends[first + run.stop - 1]})

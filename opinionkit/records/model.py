@@ -128,27 +128,27 @@ class Regions:
         return offset < self._furthest[bisect_right(self._starts, offset)]
 
 
-Holder = TypeVar("Holder", Record, Opinion)
+Fields = TypeVar("Fields", Record, Opinion)
 
 
-def _setting_aside(holder: dict[str, Any], name: str, value: Any) -> dict[str, Any]:
+def _setting_aside(original: dict[str, Any], name: str, value: Any) -> dict[str, Any]:
     """A copy with the value under `replaced`. An older one keeps its place there, and this one goes a level deeper."""
-    replaced = holder.get("replaced", {})
+    replaced = original.get("replaced", {})
     if not isinstance(replaced, dict):
         replaced = {"replaced": replaced}
     if name in replaced and replaced[name] != value:
-        return holder | {"replaced": _setting_aside(replaced, name, value)}
-    return holder | {"replaced": replaced | {name: value}}
+        return original | {"replaced": _setting_aside(replaced, name, value)}
+    return original | {"replaced": replaced | {name: value}}
 
 
-def updated(holder: Holder, **fields: Any) -> Holder:
+def updated(original: Fields, **fields: Any) -> Fields:
     """A copy with these fields set. What stood in them moves to `replaced`."""
-    copy: dict[str, Any] = dict(holder)
+    copy: dict[str, Any] = dict(original)
     for name, value in fields.items():
         if name in copy:
             copy = _setting_aside(copy, name, copy[name])
         copy[name] = value
-    return cast(Holder, copy)
+    return cast(Fields, copy)
 
 
 def all_sources(opinion: Opinion) -> list[Source]:

@@ -63,7 +63,7 @@ def _thread_pools() -> Any:
     return ThreadpoolController()
 
 
-def side_by_side(function: Callable[[Item], Result], items: Sequence[Item], threads: int | None) -> list[Result]:
+def thread_map(function: Callable[[Item], Result], items: Sequence[Item], threads: int | None) -> list[Result]:
     """`map` on several threads, for functions that spend their time in ONNX Runtime."""
     workers = min(threads or usable_cores(), len(items))
     if workers <= 1:

@@ -12,7 +12,7 @@ from opinionkit.report.posts import NO_SIDE, Post, evidence_words, holder_name, 
 from opinionkit.report.summary import UNSORTED, Summary, separators_by_side
 from opinionkit.report.view import View
 from opinionkit.stance.associations import Associations
-from opinionkit.stance.topics import folded
+from opinionkit.stance.topics import normalized
 
 _MOST_ASPECTS = 10
 _MOST_HOLDERS = 8
@@ -32,7 +32,7 @@ def _post_data(post: Post, number: int) -> dict[str, Any]:
             [
                 post.aspect(target),
                 target["polarity"],
-                folded(holder_name(opinion) or ""),
+                normalized(holder_name(opinion) or ""),
                 post.sentence_at(opinion["start"]),
                 is_asserted(opinion),
             ]

@@ -16,7 +16,7 @@ from opinionkit.records.model import Evidence, Opinion, Record, Target
 from opinionkit.records.validation import checked
 from opinionkit.stance.clues import is_someone_elses
 from opinionkit.stance.labels import side_name
-from opinionkit.stance.topics import Debate, TopicNames, folded, optional_debate
+from opinionkit.stance.topics import Debate, TopicNames, normalized, optional_debate
 
 NO_SIDE = "no side"
 WRITER = "the writer"
@@ -73,7 +73,7 @@ class Post:
 
     @property
     def is_mistake(self) -> bool:
-        return self.gold is not None and self.side is not None and folded(self.gold) != folded(self.side)
+        return self.gold is not None and self.side is not None and normalized(self.gold) != normalized(self.side)
 
     @property
     def evidence(self) -> list[Evidence]:
@@ -95,7 +95,7 @@ class Post:
         meant = target.get("refers_to", target)
         if self.debate and (side := self.debate.side_named(meant["text"])) is not None:
             return self.debate.names[side]
-        name = folded(
+        name = normalized(
             meant["text"] if "refers_to" in target or " " in target["text"] else target.get("lemma", meant["text"])
         )
         return None if name in _PRONOUNS else name

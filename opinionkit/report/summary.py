@@ -8,7 +8,7 @@ from opinionkit.records.model import SIGNS
 from opinionkit.report.posts import NO_SIDE, Post, holder_name, is_asserted
 from opinionkit.stance.associations import DebateCounts
 from opinionkit.stance.clues import SMOOTHING
-from opinionkit.stance.topics import folded
+from opinionkit.stance.topics import normalized
 
 UNSORTED = "all posts"
 Stances = Counter[tuple[str, str]]
@@ -48,14 +48,16 @@ class Summary:
                 if is_asserted(opinion):
                     self.aspects[post.side or UNSORTED][aspect, target["polarity"]] += 1
                 if holder := holder_name(opinion):
-                    self.holders[folded(holder)][aspect, target["polarity"]] += 1
+                    self.holders[normalized(holder)][aspect, target["polarity"]] += 1
 
     def shares(self) -> list[tuple[str, int]]:
-        return sorted(self.sides.items(), key=lambda item: (item[0] == NO_SIDE, folded(item[0])))
+        return sorted(self.sides.items(), key=lambda item: (item[0] == NO_SIDE, normalized(item[0])))
 
     def aspects_by_side(self, most: int) -> list[tuple[str, list[tuple[str, int, int]]]]:
         return [
-            (side, leading(self.aspects[side], most)) for side in sorted(self.aspects, key=folded) if side != NO_SIDE
+            (side, leading(self.aspects[side], most))
+            for side in sorted(self.aspects, key=normalized)
+            if side != NO_SIDE
         ]
 
     def leading_holders(self, most: int) -> list[tuple[str, int, list[tuple[str, int, int]]]]:

@@ -10,7 +10,7 @@ from opinionkit.errors import ModelError
 from opinionkit.files import FilePath
 from opinionkit.methods import PARTICIPANT_METHODS
 from opinionkit.records.model import Opinion, Record, updated
-from opinionkit.records.stage import Stage, check_choice, side_by_side
+from opinionkit.records.stage import Stage, check_choice, thread_map
 from opinionkit.records.tree import Forest
 from opinionkit.records.validation import checked
 from opinionkit.sources.pointer import Pointer, Pointing
@@ -43,7 +43,7 @@ class ClassifyParticipant(Stage):
         def classify(record: Record) -> Record:
             return record | {"opinions": self.classified(record["text"], Forest(record), record["opinions"])}
 
-        return side_by_side(classify, records, self._threads)
+        return thread_map(classify, records, self._threads)
 
     def classified(
         self, text: str, forest: Forest, opinions: Sequence[Opinion], pointings: Sequence[Pointing] | None = None

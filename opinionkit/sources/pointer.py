@@ -74,25 +74,25 @@ class Pointer:
             for first, window in passage.windows(self._network.vocabulary):
                 count, outputs = len(window.positions), None
                 for i in members:
-                    atoms = passage.covering(opinions[i])
-                    if atoms and first <= atoms.start < first + count:
+                    tokens = passage.covering(opinions[i])
+                    if tokens and first <= tokens.start < first + count:
                         outputs = outputs or self._network(with_writer(window))
-                        vector, chances = self._point(
-                            outputs, range(atoms.start - first, min(atoms.stop - first, count))
+                        vector, probabilities = self._point(
+                            outputs, range(tokens.start - first, min(tokens.stop - first, count))
                         )
-                        pointings[i] = Pointing(vector, _by_head(chances, forest, passage, first))
+                        pointings[i] = Pointing(vector, _by_head(probabilities, forest, passage, first))
         return pointings
 
-    def _point(self, outputs: dict[str, Floats], atoms: range) -> tuple[Floats, Floats]:
-        vector = outputs["expression"][atoms.start + 1 : atoms.stop + 1].mean(0)
-        buckets = holder_buckets(atoms, len(outputs["holder"]) - 1)
+    def _point(self, outputs: dict[str, Floats], tokens: range) -> tuple[Floats, Floats]:
+        vector = outputs["expression"][tokens.start + 1 : tokens.stop + 1].mean(0)
+        buckets = holder_buckets(tokens, len(outputs["holder"]) - 1)
         return vector, softmax(self._network.pair_scores("pair", vector, outputs["holder"], buckets)[:, 0])
 
 
-def _by_head(chances: Floats, forest: Forest, passage: Passage, first: int) -> dict[Node | None, float]:
+def _by_head(probabilities: Floats, forest: Forest, passage: Passage, first: int) -> dict[Node | None, float]:
     holders: dict[Node | None, float] = defaultdict(float)
-    for output in np.flatnonzero(chances >= min(_LEAST_CHANCE, chances.max())).tolist():
-        atom = first + output - 1
-        node = forest.head({"start": passage.starts[atom], "end": passage.ends[atom]}) if output else None
-        holders[node and _name_head(node)] += float(chances[output])
+    for output in np.flatnonzero(probabilities >= min(_LEAST_CHANCE, probabilities.max())).tolist():
+        token = first + output - 1
+        node = forest.head({"start": passage.starts[token], "end": passage.ends[token]}) if output else None
+        holders[node and _name_head(node)] += float(probabilities[output])
     return holders

@@ -12,7 +12,7 @@ from opinionkit.opinions.lexicon import default_lexicon
 from opinionkit.psl import infer, parse_rules
 from opinionkit.records.markup import quotations
 from opinionkit.records.model import Opinion, Record, Sentence, span, updated
-from opinionkit.records.stage import Stage, check_choice, side_by_side
+from opinionkit.records.stage import Stage, check_choice, thread_map
 from opinionkit.records.tree import Forest
 from opinionkit.records.validation import checked
 from opinionkit.sources.atoms import NON_PARTICIPANT_ATOMS, PARTICIPANT_ATOMS, Holder, Question, database, question
@@ -92,7 +92,7 @@ class Sources(Stage):
                 (opinion, question(opinion, forest, animate_nouns(), self._holder_crf, pointing))
                 for opinion, pointing in zip(opinions, pointings, strict=True)
             ]
-            for forest, opinions, pointings in side_by_side(self._read, records, self._threads)
+            for forest, opinions, pointings in thread_map(self._read, records, self._threads)
         ]
 
     def process(self, records: Sequence[Record]) -> list[Record]:

@@ -73,11 +73,11 @@ class Autoencoder:
             return np.zeros(DIMENSIONS, np.float32)
         leaves = self.leaves(nodes[:MOST_WORDS])
 
-        def folded(shape: Shape) -> Floats:
+        def normalized(shape: Shape) -> Floats:
             return (
                 leaves[shape]
                 if isinstance(shape, int)
-                else self.parent(np.concatenate([folded(part) for part in shape]))
+                else self.parent(np.concatenate([normalized(part) for part in shape]))
             )
 
-        return folded(binarised(nodes[:MOST_WORDS]))
+        return normalized(binarised(nodes[:MOST_WORDS]))

@@ -9,7 +9,7 @@ from opinionkit.errors import InputError, RecordError
 from opinionkit.files import FilePath
 from opinionkit.records.jsonl import decode, is_number, line_batches
 from opinionkit.records.model import SIGNS, Target
-from opinionkit.stance.topics import Debate, debate_between, folded
+from opinionkit.stance.topics import Debate, debate_between, normalized
 
 FORMAT = "opinionkit-associations"
 FORMAT_VERSION = 1
@@ -21,7 +21,7 @@ TopicPolarity = tuple[int, str]
 def target_key(target: Target, debate: Debate) -> tuple[str, int | None]:
     """What a target is filed under, and the side that it names, if any."""
     side = debate.side_named(target["text"])
-    return folded(target.get("lemma") or target["text"] if side is None else debate.names[side]), side
+    return normalized(target.get("lemma") or target["text"] if side is None else debate.names[side]), side
 
 
 @dataclass
@@ -83,9 +83,9 @@ def _by_side(row: Mapping[str, Any], name: str, debate: Debate) -> Iterator[tupl
 
 
 def _polarity(name: str) -> str:
-    if folded(name) not in SIGNS:
+    if normalized(name) not in SIGNS:
         raise RecordError(f'"{name}" is not positive, negative or neutral')
-    return folded(name)
+    return normalized(name)
 
 
 def _pair_counts(row: Mapping[str, Any], debate: Debate) -> Counter[TopicPolarity]:
@@ -113,7 +113,7 @@ class Associations:
 
     def counts(self, debate: Debate, window: int) -> DebateCounts:
         """The counts to add to. Spellings and aliases are pooled in a way that does not depend on their order."""
-        key = tuple(map(folded, debate.names))
+        key = tuple(map(normalized, debate.names))
         counts = self._debates.get(key) or self._debates.setdefault(key, DebateCounts(debate, window))
         if counts.window != window:
             raise RecordError(f"tables mined with windows of {counts.window} and {window} sentences do not add up")
@@ -124,7 +124,7 @@ class Associations:
 
     def for_debate(self, debate: Debate) -> tuple[DebateCounts, bool] | None:
         """The counts for these two topics under any of their names, and whether the sides are in the other order."""
-        if exact := self._debates.get(tuple(map(folded, debate.names))):
+        if exact := self._debates.get(tuple(map(normalized, debate.names))):
             return exact, False
         for counts in self:
             sides = [{counts.debate.side_called(name) for name in topic} - {None} for topic in debate.topics]
@@ -170,9 +170,9 @@ class Associations:
         elif counts is None:
             raise RecordError("not an association table: its first line must be the header that op-mine writes")
         elif "noun" in row:
-            counts.nouns[folded(row["noun"])].update(
+            counts.nouns[normalized(row["noun"])].update(
                 {side: _count(n) for side, n in _by_side(row, "documents", counts.debate)}
             )
         else:
-            counts.near[folded(row["target"]), _polarity(row["polarity"])].update(_pair_counts(row, counts.debate))
+            counts.near[normalized(row["target"]), _polarity(row["polarity"])].update(_pair_counts(row, counts.debate))
         return counts

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from opinionkit.records.markup import quotations
 from opinionkit.records.model import SIGNS, Opinion, Record, Regions, Span, Target, span
 from opinionkit.stance.associations import DebateCounts, target_key
-from opinionkit.stance.topics import Debate, folded
+from opinionkit.stance.topics import Debate, normalized
 
 # A pair that was seen once counts for a tenth of one that is always on the same side.
 SMOOTHING = 9
@@ -40,7 +40,7 @@ def is_someone_elses(opinion: Opinion) -> bool:
     source = opinion.get("source")
     if not source or source["kind"] == "writer":
         return False
-    return bool(source.get("quoted")) or folded(source["text"]) not in _FIRST_PERSON
+    return bool(source.get("quoted")) or normalized(source["text"]) not in _FIRST_PERSON
 
 
 def _clue(record: Record, opinion: Opinion, target: Target, kind: str, side: int, strength: float = 1) -> Clue:

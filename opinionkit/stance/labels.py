@@ -5,7 +5,7 @@ from typing import Any
 
 from opinionkit.errors import RecordError
 from opinionkit.records.validation import gold
-from opinionkit.stance.topics import Debate, folded
+from opinionkit.stance.topics import Debate, normalized
 
 _NO_SIDE = frozenset({"", "none", "neither", "null"})
 
@@ -14,7 +14,7 @@ def side_name(label: Any, debate: Debate | None) -> str | None:
     """A label in a form that can be compared: the topic's own name where the topics are known."""
     if label is not None and not isinstance(label, str):
         raise RecordError("a side must be a topic's name or null")
-    name = folded(label or "")
+    name = normalized(label or "")
     if debate and name:
         side = debate.side_called(name)
         side = debate.side_named(name) if side is None else side

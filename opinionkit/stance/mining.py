@@ -10,7 +10,7 @@ from opinionkit.records.model import Record
 from opinionkit.records.tree import Forest
 from opinionkit.records.validation import checked
 from opinionkit.stance.associations import Associations, TopicPolarity, target_key
-from opinionkit.stance.topics import TopicNames, debate_of, folded
+from opinionkit.stance.topics import TopicNames, debate_of, normalized
 
 
 class Miner:
@@ -32,7 +32,7 @@ class Miner:
             return
         counts.mentions.update(named)
         words = (word for sentence in record["sentences"] for word in sentence["words"])
-        for noun in {folded(word["lemma"]) for word in words if word["upos"] in ("NOUN", "PROPN")}:
+        for noun in {normalized(word["lemma"]) for word in words if word["upos"] in ("NOUN", "PROPN")}:
             shared = counts.nouns[noun]
             for side in named:
                 shared[side] += 1

@@ -9,8 +9,8 @@ from opinionkit.neural.inputs import Window
 from opinionkit.neural.vocabulary import MAX_PIECES, Vocabulary
 from opinionkit.opinions.lexicon import default_lexicon
 from opinionkit.records.markup import EMOJI_RUN, PlainText, name_emoji, plain, quotations
-from opinionkit.stance.topics import Debate, folded
-from opinionkit.syntax.atoms import paragraphs
+from opinionkit.stance.topics import Debate, normalized
+from opinionkit.syntax.tokens import paragraphs
 
 _SENTENCE = re.compile(r"\S.*?(?:[.!?][\"')]?(?=\s)|\S(?=\s*+\Z))|\S", re.DOTALL)
 _CHUNK = re.compile(r"\S{1,100}")
@@ -42,7 +42,7 @@ def _pieces(vocabulary: Vocabulary, text: str) -> list[int]:
 @lru_cache(maxsize=1 << 10)
 def _stems(debate: Debate) -> dict[str, int]:
     """The starts of words that only one topic's name has: "socia" ties "socialists" to socialism."""
-    first, second = ({stem for name in topic for stem in _STEM.findall(folded(name))} for topic in debate.topics)
+    first, second = ({stem for name in topic for stem in _STEM.findall(normalized(name))} for topic in debate.topics)
     return dict.fromkeys(first - second, 0) | dict.fromkeys(second - first, 1)
 
 
@@ -64,8 +64,8 @@ def _pieces_with_sides(vocabulary: Vocabulary, text: str, debate: Debate) -> tup
 def names_as_written(text: str, debate: Debate) -> list[str]:
     """The topics' names in the post's own letter case, so that the case they were given in changes nothing."""
     shown = plain(text)
-    written = (re.search(re.escape(folded(name)), shown, re.IGNORECASE) for name in debate.names)
-    return [match[0] if match else folded(name) for match, name in zip(written, debate.names, strict=True)]
+    written = (re.search(re.escape(normalized(name)), shown, re.IGNORECASE) for name in debate.names)
+    return [match[0] if match else normalized(name) for match, name in zip(written, debate.names, strict=True)]
 
 
 def _emoji_verdict(emoji: re.Match[str]) -> str:

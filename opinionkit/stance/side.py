@@ -9,7 +9,7 @@ from opinionkit.errors import InputError, RecordError
 from opinionkit.files import FilePath
 from opinionkit.methods import JOINT_SECONDS, SIDE_METHODS
 from opinionkit.records.model import Evidence, Record, updated
-from opinionkit.records.stage import Stage, check_choice, side_by_side
+from opinionkit.records.stage import Stage, check_choice, thread_map
 from opinionkit.records.validation import checked
 from opinionkit.stance.associations import Associations
 from opinionkit.stance.clues import Clue, Table, opinion_clues, paper_clues
@@ -113,7 +113,7 @@ class Side(Stage):
         return _Case(debate, self.weights.weigh(clues, record["text"], debate), chance)
 
     def process(self, records: Sequence[Record]) -> list[Record]:
-        cases = side_by_side(self._case, records, self.threads if self._method == "combined" else 1)
+        cases = thread_map(self._case, records, self.threads if self._method == "combined" else 1)
         if self.needs_everything:
             self._add_thread_clues(records, cases)
         margins = [case.margin for case in cases]

@@ -9,7 +9,7 @@ from opinionkit.errors import RecordError
 from opinionkit.records.model import Record
 from opinionkit.stance.clues import Clue
 from opinionkit.stance.ilp import SCALE, Link, solve
-from opinionkit.stance.topics import Debate, folded
+from opinionkit.stance.topics import Debate, normalized
 
 # In log-odds. They are judgements: no public threads have these fields to fit them on.
 AUTHOR_WEIGHT = 2.0
@@ -32,14 +32,14 @@ def agrees(record: Mapping[str, Any]) -> bool:
 def _links(records: Sequence[Record], debates: Sequence[Debate]) -> list[Link]:
     """Variables past the last post stand for authors, so that an author's n posts need n links and not n squared."""
     threads = [
-        (folded(_name(record.get("debate"))), *map(folded, debate.names))
+        (normalized(_name(record.get("debate"))), *map(normalized, debate.names))
         for record, debate in zip(records, debates, strict=True)
     ]
     by_id: dict[Hashable, list[int]] = defaultdict(list)
     by_author: dict[Hashable, list[int]] = defaultdict(list)
     for index, (record, thread) in enumerate(zip(records, threads, strict=True)):
         by_id[thread, _name(record.get("id"))].append(index)
-        if (author := folded(_name(record.get("author")))) not in _NOBODY:
+        if (author := normalized(_name(record.get("author")))) not in _NOBODY:
             by_author[thread, author].append(index)
     repeated = [posts for posts in by_author.values() if len(posts) > 1]
     links = [

@@ -20,7 +20,7 @@ _VERSION = r"(?:[ -]?v?\d{1,4}(?:\.\d{1,3}){0,3}[a-z]{0,2})?"
 
 
 @lru_cache(maxsize=1 << 16)
-def folded(name: str) -> str:
+def normalized(name: str) -> str:
     """A name without its differences of case, spacing and encoding."""
     return " ".join(unicodedata.normalize("NFKC", plain(name)).casefold().split())
 
@@ -94,7 +94,7 @@ class Debate:
 
     def side_called(self, name: str) -> int | None:
         """The side that has exactly this name, as a label gives it."""
-        return next((side for side in (0, 1) if folded(name) in map(folded, self.topics[side])), None)
+        return next((side for side in (0, 1) if normalized(name) in map(normalized, self.topics[side])), None)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -106,12 +106,12 @@ def _side_named(debate: Debate, phrase: str) -> int | None:
 @lru_cache(maxsize=1 << 10)
 def _debate(topics: tuple[tuple[str, ...], ...]) -> Debate:
     first, second = sorted(
-        (tuple(" ".join(name.split()) for name in topic if folded(name)) for topic in topics),
-        key=lambda topic: [folded(name) for name in topic],
+        (tuple(" ".join(name.split()) for name in topic if normalized(name)) for topic in topics),
+        key=lambda topic: [normalized(name) for name in topic],
     )
     if not first:
         raise RecordError("a topic has no name")
-    if shared := set(map(folded, first)) & set(map(folded, second)):
+    if shared := set(map(normalized, first)) & set(map(normalized, second)):
         raise RecordError(f'both topics are called "{min(shared)}"; a debate needs two different topics')
     return Debate((first, second))
 

@@ -13,7 +13,7 @@ from opinionkit.errors import ModelError
 from opinionkit.files import MODELS, FilePath, replacing
 from opinionkit.records.model import span
 from opinionkit.stance.clues import Clue
-from opinionkit.stance.topics import Debate, folded
+from opinionkit.stance.topics import Debate, normalized
 
 FORMAT_VERSION = 1
 FEATURES = ("reader", "opinion", "reference", "aspect", "association", "conceded")
@@ -34,7 +34,7 @@ def damped(clues: Sequence[Clue]) -> list[Clue]:
 
 
 def debate_key(debate: Debate) -> str:
-    return " | ".join(map(folded, debate.names))
+    return " | ".join(map(normalized, debate.names))
 
 
 def word_clues(text: str) -> Iterator[tuple[str, Clue]]:

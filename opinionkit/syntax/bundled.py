@@ -10,10 +10,10 @@ from opinionkit.neural.inputs import DISTANCE_BUCKETS, word_window
 from opinionkit.neural.network import Floats, network
 from opinionkit.records.markup import PlainText
 from opinionkit.records.model import Sentence, Word
-from opinionkit.records.stage import side_by_side
-from opinionkit.syntax.atoms import Atom, atoms, paragraphs
+from opinionkit.records.stage import thread_map
 from opinionkit.syntax.lemmas import apply_edit, known_key
 from opinionkit.syntax.spanning import best_tree
+from opinionkit.syntax.tokens import Token, paragraphs, tokens
 
 JOINED, NEW_WORD, NEW_SENTENCE = range(3)
 # The parser learned from passages of about this length, and attention costs more on longer ones.
@@ -24,13 +24,13 @@ _ABBREVIATIONS = frozenset(
 )
 
 
-def _surely_starts_sentence(found: Sequence[Atom], index: int) -> bool:
-    before, stop, first = (atom.spelling for atom in found[index - 2 : index + 1])
+def _surely_starts_sentence(found: Sequence[Token], index: int) -> bool:
+    before, stop, first = (token.spelling for token in found[index - 2 : index + 1])
     is_abbreviation = stop == "." and (len(before) < 2 or before.lower() in _ABBREVIATIONS)
     return stop in (".", "!", "?") and first[0].isupper() and not found[index].attached and not is_abbreviation
 
 
-def _window_end(found: Sequence[Atom], start: int) -> tuple[int, bool]:
+def _window_end(found: Sequence[Token], start: int) -> tuple[int, bool]:
     """Where to end a window, and whether a sentence surely ends there."""
     if len(found) - start <= _USUAL_ATOMS:
         return len(found), True
@@ -48,17 +48,17 @@ class BundledParser:
         self._lemmas: dict[str, str] = self._network.details["lemmas"]
 
     def __call__(self, texts: Sequence[str]) -> list[list[Sentence]]:
-        return side_by_side(self._parse, texts, self._threads)
+        return thread_map(self._parse, texts, self._threads)
 
     def _parse(self, text: str) -> list[Sentence]:
         shown = PlainText(text)
         return [
             {"start": words[0]["start"], "end": words[-1]["end"], "words": words}
             for paragraph in paragraphs(shown.text)
-            for words in self._sentences(text, shown, atoms(shown.text, *paragraph))
+            for words in self._sentences(text, shown, tokens(shown.text, *paragraph))
         ]
 
-    def _sentences(self, text: str, shown: PlainText, found: list[Atom]) -> Iterator[list[Word]]:
+    def _sentences(self, text: str, shown: PlainText, found: list[Token]) -> Iterator[list[Word]]:
         start = 0
         while start < len(found):
             end, is_whole = _window_end(found, start)
@@ -122,6 +122,6 @@ class BundledParser:
         return words
 
 
-def _may_join(found: Sequence[Atom], index: int) -> bool:
+def _may_join(found: Sequence[Token], index: int) -> bool:
     """An emoji is a word of its own, whatever it touches."""
     return found[index].attached and ":)" not in (found[index].spelling, found[index - 1].spelling)

@@ -1,4 +1,4 @@
-"""A stretch of a post as the tagger and the pointer read it: in atoms, whichever parser made its words."""
+"""A stretch of a post as the tagger and the pointer read it: in tokens, whichever parser made its words."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
@@ -7,23 +7,23 @@ from opinionkit.neural.inputs import Window, word_windows
 from opinionkit.neural.vocabulary import Vocabulary
 from opinionkit.records.markup import PlainText, name_emoji
 from opinionkit.records.model import Offsets
-from opinionkit.syntax.atoms import atoms
+from opinionkit.syntax.tokens import tokens
 
 
 class Passage:
     def __init__(self, text: str, start: int, end: int) -> None:
         shown = PlainText(text[start:end])
-        found = atoms(shown.text, 0, len(shown.text))
-        spans = [shown.original_span(atom.start, atom.end) for atom in found]
+        found = tokens(shown.text, 0, len(shown.text))
+        spans = [shown.original_span(token.start, token.end) for token in found]
         self.starts = [start + span[0] for span in spans]
         self.ends = [start + span[1] for span in spans]
         self.spellings = [
-            name_emoji(shown.text[atom.start]) if atom.spelling == ":)" else atom.spelling for atom in found
+            name_emoji(shown.text[token.start]) if token.spelling == ":)" else token.spelling for token in found
         ]
 
     def windows(self, vocabulary: Vocabulary) -> Iterable[tuple[int, Window]]:
         return word_windows(vocabulary, self.spellings)
 
     def covering(self, span: Offsets) -> range:
-        """The atoms that overlap a span."""
+        """The tokens that overlap a span."""
         return range(bisect_right(self.ends, span["start"]), bisect_left(self.starts, span["end"]))

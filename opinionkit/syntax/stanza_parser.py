@@ -9,7 +9,7 @@ from opinionkit.files import FilePath
 from opinionkit.records.markup import PlainText
 from opinionkit.records.model import Sentence, Word
 from opinionkit.records.stage import usable_cores
-from opinionkit.syntax.atoms import paragraphs
+from opinionkit.syntax.tokens import paragraphs
 
 _PROCESSORS = "tokenize,mwt,pos,lemma,depparse"
 # Stanza's parser takes memory by the square of a sentence's length.

@@ -18,7 +18,7 @@ _TEMPERATURE = 2
 _BATCHES_WATCHED = 80
 
 
-class Teachable(nn.Module, ABC, Generic[Example]):
+class Distillable(nn.Module, ABC, Generic[Example]):
     """A model that can say how far a student's outputs are from a teacher's."""
 
     encoder: Encoder
@@ -34,7 +34,7 @@ def divergence(learned: Tensor, taught: Tensor) -> Tensor:
 
 
 class _Imitation(nn.Module, Generic[Example]):
-    def __init__(self, model: Teachable[Example], teacher: Encoder) -> None:
+    def __init__(self, model: Distillable[Example], teacher: Encoder) -> None:
         super().__init__()
         self.encoder, self.teacher = model.encoder, teacher
         self._disagreement = model.disagreement
@@ -54,9 +54,9 @@ class _Imitation(nn.Module, Generic[Example]):
 
 
 def shrink(
-    model: Teachable[Example],
+    model: Distillable[Example],
     epoch_examples: Callable[[], Sequence[Example]],
-    chance: random.Random,
+    rng: random.Random,
     *,
     share: float,
     epochs: int,
@@ -71,10 +71,10 @@ def shrink(
 
     def losses() -> Iterator[Tensor]:
         # Against a teacher that dropout has shaken, the gradients show what the answers depend on.
-        for batch in batches(epoch_examples(), batch_pieces, chance)[:_BATCHES_WATCHED]:
+        for batch in batches(epoch_examples(), batch_pieces, rng)[:_BATCHES_WATCHED]:
             windows = [example.window for example in batch]
             yield model.disagreement(encoder.eval()(windows), teacher.train()(windows), batch)
 
     prune(encoder, losses(), share)
     imitation = _Imitation(model, teacher)
-    fit(imitation, epoch_examples, chance, epochs=epochs, rate=rate, head_rate=rate, batch_pieces=batch_pieces)
+    fit(imitation, epoch_examples, rng, epochs=epochs, rate=rate, head_rate=rate, batch_pieces=batch_pieces)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import Self
 
 import numpy as np
 import torch
@@ -27,7 +28,7 @@ class Layer(nn.Module):
     def __init__(self, weights: dict[str, Tensor], prefix: str, heads: int, epsilon: float) -> None:
         super().__init__()
         inner, width = weights[f"{prefix}intermediate.dense.weight"].shape
-        self.head_width = width // heads
+        self.head_width, self.dropout = width // heads, nn.Dropout(DROPOUT)
         self.qkv, self.mix = nn.Linear(width, 3 * width), nn.Linear(width, width)
         self.up, self.down = nn.Linear(width, inner), nn.Linear(inner, width)
         self.mix_norm, self.down_norm = nn.LayerNorm(width, epsilon), nn.LayerNorm(width, epsilon)
@@ -71,9 +72,9 @@ class Layer(nn.Module):
             scores = scores + torch.einsum("bhtd,hdr->bhtr", key, position_query).gather(3, offsets.mT).mT
             attended = (scores / math.sqrt(3 * query.shape[-1]) + padding).softmax(-1) @ value
         mixed = self.mix(attended.transpose(1, 2).flatten(2))
-        hidden = self.mix_norm(hidden + functional.dropout(mixed, DROPOUT, self.training))
+        hidden = self.mix_norm(hidden + self.dropout(mixed))
         fed = self.down(functional.gelu(self.up(hidden)))
-        output: Tensor = self.down_norm(hidden + functional.dropout(fed, DROPOUT, self.training))
+        output: Tensor = self.down_norm(hidden + self.dropout(fed))
         return output
 
 
@@ -88,6 +89,7 @@ class Encoder(nn.Module):
         config, weights = pretrained(base)
         width, epsilon = config["hidden_size"], config["layer_norm_eps"]
         self.vocabulary, self.outputs, self.piece_dropout = vocabulary(VOCABULARIES[base]), outputs, piece_dropout
+        self.base, self.dropout = base, nn.Dropout(DROPOUT)
         self.marks = nn.Parameter(torch.zeros(marks, width), requires_grad=marks > 1)
         self.norm = nn.LayerNorm(width, epsilon).requires_grad_(not frozen)
         self.norm.load_state_dict({kind: weights[f"embeddings.LayerNorm.{kind}"] for kind in ("weight", "bias")})
@@ -105,6 +107,13 @@ class Encoder(nn.Module):
             table = weights["embeddings.position_embeddings.weight"][:MAX_PIECES]
             self.relative, self.absolute = None, table + weights["embeddings.token_type_embeddings.weight"][0]
 
+    def without_dropout(self) -> Self:
+        """A recipe that sees each example once needs none, and on a CPU it is slow."""
+        for module in self.modules():
+            if isinstance(module, nn.Dropout):
+                module.p = 0
+        return self
+
     def forward(self, windows: Sequence[Window]) -> dict[str, Tensor]:
         return self.project(self.states(windows)[-1], windows)
 
@@ -119,13 +128,13 @@ class Encoder(nn.Module):
         hidden = hidden + self.marks[padded([window.marks for window in windows], 0)]
         if self.absolute is not None:
             hidden = hidden + self.absolute[:length]
-        hidden = functional.dropout(self.norm(hidden), DROPOUT, self.training)
+        hidden = self.dropout(self.norm(hidden))
         relative = None if self.relative is None else self.relative[MAX_PIECES - length : MAX_PIECES + length - 1]
         return [hidden := layer(hidden, padding, relative) for layer in self.layers]
 
     def project(self, hidden: Tensor, windows: Sequence[Window]) -> dict[str, Tensor]:
         chosen = hidden[torch.arange(len(windows))[:, None], padded([window.positions for window in windows], 0)]
-        projected = self.projection(functional.dropout(chosen, DROPOUT, self.training))
+        projected = self.projection(self.dropout(chosen)).float()
         return dict(zip(self.outputs, projected.split(list(self.outputs.values()), -1), strict=True))
 
 

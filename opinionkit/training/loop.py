@@ -42,26 +42,31 @@ def summed_loss(scores: Tensor, labels: Tensor, smoothing: float = 0) -> Tensor:
     return functional.cross_entropy(flat, labels.reshape(-1), reduction="sum", label_smoothing=smoothing)
 
 
+def mixed_precision() -> torch.autocast:
+    """bfloat16 where the processor has instructions for it; elsewhere it would be slower."""
+    return torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported())
+
+
 def seeded(seed: int) -> random.Random:
     torch.manual_seed(seed)
     return random.Random(seed)
 
 
-def batches(examples: Sequence[Example], pieces: int, chance: random.Random) -> list[list[Example]]:
+def batches(examples: Sequence[Example], pieces: int, rng: random.Random) -> list[list[Example]]:
     """Shuffled batches of examples of similar length, so that little is spent on padding."""
     found: list[list[Example]] = [[]]
-    for example in sorted(examples, key=lambda example: len(example.window.ids) * chance.uniform(0.95, 1.05)):
+    for example in sorted(examples, key=lambda example: len(example.window.ids) * rng.uniform(0.95, 1.05)):
         if found[-1] and (len(found[-1]) + 1) * len(example.window.ids) > pieces:
             found.append([])
         found[-1].append(example)
-    chance.shuffle(found)
+    rng.shuffle(found)
     return found
 
 
 def fit(
     model: nn.Module,
     epoch_examples: Callable[[], Sequence[Example]],
-    chance: random.Random,
+    rng: random.Random,
     *,
     epochs: int,
     rate: float,
@@ -79,16 +84,19 @@ def fit(
     optimizer = torch.optim.AdamW([{"params": group} for group in groups.values()], betas=(0.9, 0.98), fused=True)
     for epoch in range(epochs):
         model.train()
-        steps, total = batches(epoch_examples(), batch_pieces, chance), 0.0
+        steps, total = batches(epoch_examples(), batch_pieces, rng), 0.0
         for step, batch in enumerate(steps):
             progress = (epoch + (step + 0.5) / len(steps)) / epochs
             for peak, group in zip(groups, optimizer.param_groups, strict=True):
                 group["lr"] = peak * min(progress / WARM_UP, (1 - progress) / (1 - WARM_UP))
-            loss = model(batch)
+            with mixed_precision():
+                loss = model(batch)
             loss.backward()
             nn.utils.clip_grad_norm_([parameter for _, parameter in trained], 1.0)
             optimizer.step()
             optimizer.zero_grad()
             total += loss.item()
+            if (step + 1) % 200 == 0:
+                log.info("epoch %d, step %d of %d: loss %.4f", epoch + 1, step + 1, len(steps), total / (step + 1))
         model.eval()
         log.info("epoch %d of %d: loss %.4f", epoch + 1, epochs, total / len(steps))

@@ -10,8 +10,8 @@ from opinionkit.stance.ilp import Link, solve
 
 
 def test_many_posts_in_one_model_match_the_two_sums():
-    chance = random.Random(0)
-    posts = [[chance.choice("+-=") + chance.choice(TOPICS) for _ in range(chance.randrange(6))] for _ in range(400)]
+    rng = random.Random(0)
+    posts = [[rng.choice("+-=") + rng.choice(TOPICS) for _ in range(rng.randrange(6))] for _ in range(400)]
     for targets, record in zip(posts, Side("topic")(map(stated, posts)), strict=True):
         w, u = targets.count("+Kindle") + targets.count("-Kobo"), targets.count("-Kindle") + targets.count("+Kobo")
         assert record["side"] == ("Kindle" if w > u else "Kobo" if u > w else None)
@@ -23,9 +23,9 @@ def test_the_smallest_margin_counts_beside_the_largest():
 
 @pytest.mark.parametrize("seed", range(25))
 def test_linked_variables_match_brute_force(seed):
-    chance = random.Random(seed)
-    margins = [chance.randint(-30, 30) * chance.randrange(2) for _ in range(8)]
-    links = [Link(*chance.sample(range(8), 2), chance.random() < 0.5, chance.randint(1, 25)) for _ in range(12)]
+    rng = random.Random(seed)
+    margins = [rng.randint(-30, 30) * rng.randrange(2) for _ in range(8)]
+    links = [Link(*rng.sample(range(8), 2), rng.random() < 0.5, rng.randint(1, 25)) for _ in range(12)]
 
     def cost(sides):
         broken = sum(link.weight for link in links if (sides[link.first] == sides[link.second]) != link.is_same)
@@ -59,11 +59,9 @@ def test_a_thread_that_is_evenly_split_decides_nothing():
 
 
 def test_the_time_limit_is_reported():
-    chance = random.Random(0)
+    rng = random.Random(0)
     posts = [
-        stated(
-            ["+Kindle"] * (number == 0), id=number, author=chance.randrange(150), reply_to=chance.randrange(number + 1)
-        )
+        stated(["+Kindle"] * (number == 0), id=number, author=rng.randrange(150), reply_to=rng.randrange(number + 1))
         for number in range(900)
     ]
     done = shell("op-side --method topic --joint --time-limit 0.01", posts)

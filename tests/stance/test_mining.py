@@ -48,11 +48,11 @@ def test_the_papers_equations():
 
 
 def test_merged_shards_are_exactly_one_run(tmp_path):
-    chance = random.Random(0)
+    rng = random.Random(0)
     debates = [["Kindle", "Kobo"], ["kobo", ["Kindle", "Paperwhite"]], ["tea", "coffee"]]
     names = ["Kindle", "Kobo", "Paperwhite", "tea", "screen", "price"]
     records = [
-        stated(*[[chance.choice("+-=") + chance.choice(names)] for _ in range(9)], topics=chance.choice(debates))
+        stated(*[[rng.choice("+-=") + rng.choice(names)] for _ in range(9)], topics=rng.choice(debates))
         for _ in range(60)
     ]
     for number, shard in enumerate([records[40:], [], records[:1], records[1:40]]):

@@ -4,8 +4,8 @@ from helpers import parsed
 
 from opinionkit.records.tree import tree
 from opinionkit.sources.urae import DIMENSIONS, Autoencoder, binarised
-from opinionkit.training.autoencoder import Unfolding
-from opinionkit.training.transduction import plain_svm, transductive_svm
+from opinionkit.training.recipes.autoencoder import Unfolding
+from opinionkit.training.recipes.transduction import plain_svm, transductive_svm
 
 
 def test_a_head_takes_in_its_nearest_dependents_first():
@@ -13,10 +13,10 @@ def test_a_head_takes_in_its_nearest_dependents_first():
 
 
 def test_the_autoencoders_gradients_match_finite_differences():
-    chance = np.random.default_rng(0)
+    rng = np.random.default_rng(0)
     sizes = [(2 * DIMENSIONS, DIMENSIONS), DIMENSIONS, (DIMENSIONS, 2 * DIMENSIONS), 2 * DIMENSIONS]
-    parameters = [chance.normal(0, 0.1, size) for size in sizes]
-    leaves = chance.normal(0, 0.3, (2, 4, DIMENSIONS))
+    parameters = [rng.normal(0, 0.1, size) for size in sizes]
+    leaves = rng.normal(0, 0.3, (2, 4, DIMENSIONS))
 
     def unfolded():
         unfolding = Unfolding(Autoencoder(None, None, *parameters[:2]), *parameters[2:], leaves)
@@ -25,16 +25,16 @@ def test_the_autoencoders_gradients_match_finite_differences():
 
     before = unfolded()
     for parameter, gradient in zip(parameters, before.gradients, strict=True):
-        step = chance.normal(0, 1e-7, parameter.shape)
+        step = rng.normal(0, 1e-7, parameter.shape)
         parameter += step
         assert unfolded().loss - before.loss == pytest.approx((gradient * step).sum(), rel=1e-3)
         parameter -= step
 
 
 def test_transduction_moves_the_plane_into_the_gap_between_clusters():
-    chance = np.random.default_rng(0)
+    rng = np.random.default_rng(0)
     truth = np.repeat([1, -1], 200)
-    vectors = np.column_stack([truth + chance.normal(0, 0.15, 400), chance.normal(0, 1, 400)]).astype(np.float32)
+    vectors = np.column_stack([truth + rng.normal(0, 0.15, 400), rng.normal(0, 1, 400)]).astype(np.float32)
     # The two labelled points suggest a slanting plane, which cuts through both clusters.
     vectors[0], vectors[-1] = (1, 0.9), (-1, -0.9)
     signs = np.zeros(400, np.int64)

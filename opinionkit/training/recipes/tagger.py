@@ -17,13 +17,13 @@ from opinionkit.records.model import Record, overlap
 from opinionkit.records.tree import Forest
 from opinionkit.syntax.parse import Parse
 from opinionkit.syntax.passage import Passage
-from opinionkit.training.corpora import json_lines
-from opinionkit.training.distillation import Outputs, Teachable, divergence, shrink
+from opinionkit.training.corpora.files import json_lines
+from opinionkit.training.corpora.opinions import camera_comparisons, forum_sentences, opener_sentences
+from opinionkit.training.corpora.unlabelled import plain_sentences
+from opinionkit.training.distillation import Distillable, Outputs, divergence, shrink
 from opinionkit.training.encoder import Encoder, padded
 from opinionkit.training.export import export
 from opinionkit.training.loop import IGNORED, PairHead, fit, seeded, summed_loss
-from opinionkit.training.opinion_corpora import camera_comparisons, forum_sentences, opener_sentences
-from opinionkit.training.unlabelled import plain_sentences
 
 BASE = "minilm"
 PAIR_WIDTH = 96
@@ -47,10 +47,10 @@ def _example(record: Record, is_complete: bool = True) -> Example:
     labels["polarity"] = [IGNORED] * count
     pairs = []
 
-    def tag(name: str, atoms: range) -> None:
-        for atom in atoms:
-            if atom < count:
-                labels[name][atom] = BEGIN if atom == atoms.start else INSIDE
+    def tag(name: str, tokens: range) -> None:
+        for token in tokens:
+            if token < count:
+                labels[name][token] = BEGIN if token == tokens.start else INSIDE
 
     for opinion in record["gold"]["opinions"]:
         expression = passage.covering(opinion)
@@ -64,7 +64,7 @@ def _example(record: Record, is_complete: bool = True) -> Example:
     return Example(window, labels, pairs, is_complete)
 
 
-class TaggerModel(Teachable[Example]):
+class TaggerModel(Distillable[Example]):
     def __init__(self) -> None:
         super().__init__()
         outputs = {"expression": 3, "target": 3, "polarity": 3, "pair_from": PAIR_WIDTH, "pair_to": PAIR_WIDTH}
@@ -97,11 +97,11 @@ class TaggerModel(Teachable[Example]):
         return scores
 
     def disagreement(self, learned: Outputs, taught: Outputs, batch: Sequence[Example]) -> Tensor:
-        is_atom = padded([example.window.positions for example in batch], 0) > 0
-        rows, columns = (is_atom & _is_proposed(taught[name]) for name in ("expression", "target"))
+        is_token = padded([example.window.positions for example in batch], 0) > 0
+        rows, columns = (is_token & _is_proposed(taught[name]) for name in ("expression", "target"))
         cells = rows[:, :, None] & columns[:, None, :]
         tags = divergence(learned["expression"], taught["expression"]) + divergence(learned["target"], taught["target"])
-        loss = tags[is_atom].sum() + 0.5 * divergence(learned["polarity"], taught["polarity"])[rows].sum()
+        loss = tags[is_token].sum() + 0.5 * divergence(learned["polarity"], taught["polarity"])[rows].sum()
         loss = loss + 0.3 * divergence(self._pair_scores(learned, cells), self._pair_scores(taught, cells)).sum()
         return loss / 100
 
@@ -142,16 +142,16 @@ def _link_weights(records: Iterable[Record]) -> dict[str, float]:
 
 
 def train_tagger(data: Path, output: Path, seed: int, epochs: int = 9) -> None:
-    chance = seeded(seed)
+    rng = seeded(seed)
     corpora = _corpora(data)
     drawn = [([_example(record) for record in records], share) for records, share in corpora]
     drawn.append(([_example(record, is_complete=False) for record in camera_comparisons(data)], 0.5))
 
     def epoch_examples() -> list[Example]:
-        return [example for examples, share in drawn for example in examples if chance.random() < share]
+        return [example for examples, share in drawn for example in examples if rng.random() < share]
 
     model = TaggerModel()
-    fit(model, epoch_examples, chance, epochs=epochs, rate=2e-4, head_rate=1.5e-3, batch_pieces=450)
+    fit(model, epoch_examples, rng, epochs=epochs, rate=2e-4, head_rate=1.5e-3, batch_pieces=450)
     drawn.append(([_example({"text": text, "gold": {"opinions": []}}) for text in plain_sentences(data)], 0.25))
-    shrink(model, epoch_examples, chance, share=KEPT_SHARE, epochs=max(1, epochs - 2), rate=2.5e-4, batch_pieces=600)
+    shrink(model, epoch_examples, rng, share=KEPT_SHARE, epochs=max(1, epochs - 2), rate=2.5e-4, batch_pieces=600)
     export(model, output, "tagger", {"links": _link_weights(record for records, _ in corpora for record in records)})

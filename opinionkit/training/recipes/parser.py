@@ -12,14 +12,14 @@ from torch import Tensor, nn
 from opinionkit.neural.inputs import DISTANCE_BUCKETS, DISTANCES, Window, word_window
 from opinionkit.neural.vocabulary import vocabulary
 from opinionkit.records.markup import plain
-from opinionkit.syntax.atoms import SHAPES, atoms
 from opinionkit.syntax.bundled import JOINED, NEW_SENTENCE, NEW_WORD
 from opinionkit.syntax.lemmas import edit_between, known_key
+from opinionkit.syntax.tokens import SHAPES, tokens
+from opinionkit.training.corpora.treebank import GoldSentence, ewt_documents, wikigold_sentences
 from opinionkit.training.encoder import Encoder, padded
 from opinionkit.training.export import export
 from opinionkit.training.loop import IGNORED, PairHead, batches, fit, seeded, summed_loss
 from opinionkit.training.pruning import prune
-from opinionkit.training.treebank import GoldSentence, ewt_documents, wikigold_sentences
 
 BASE = "minilm"
 LEMMA_EDITS = 40
@@ -33,12 +33,12 @@ _TAGS = ("boundary", "upos", "edit", "entity")
 class Example:
     window: Window
     labels: dict[str, list[int]]
-    """A label for each atom. `head` and `agent` are atoms, the atom itself standing for the root or for none."""
+    """A label for each token. `head` and `agent` are tokens, the token itself standing for the root or for none."""
 
 
-def _sloppy_text(sentences: Sequence[GoldSentence], chance: random.Random) -> tuple[str, dict[tuple[int, int], int]]:
+def _sloppy_text(sentences: Sequence[GoldSentence], rng: random.Random) -> tuple[str, dict[tuple[int, int], int]]:
     """The sentences as someone in a hurry might type them, and where each (sentence, word) that remains starts."""
-    lower, no_stops, no_apostrophes = (chance.random() < rate for rate in (0.12, 0.08, 0.15))
+    lower, no_stops, no_apostrophes = (rng.random() < rate for rate in (0.12, 0.08, 0.15))
     text, starts = "", {}
     for s, sentence in enumerate(sentences):
         for w, word in enumerate(sentence.words):
@@ -52,42 +52,42 @@ def _sloppy_text(sentences: Sequence[GoldSentence], chance: random.Random) -> tu
     return text, starts
 
 
-def _example(sentences: Sequence[GoldSentence], names: dict[str, list[str]], chance: random.Random) -> Example:
-    text, starts = _sloppy_text(sentences, chance)
-    found = atoms(text, 0, len(text))
-    window = word_window(vocabulary(BASE), [atom.spelling for atom in found], [atom.shape for atom in found])
+def _example(sentences: Sequence[GoldSentence], names: dict[str, list[str]], rng: random.Random) -> Example:
+    text, starts = _sloppy_text(sentences, rng)
+    found = tokens(text, 0, len(text))
+    window = word_window(vocabulary(BASE), [token.spelling for token in found], [token.shape for token in found])
     count = len(window.positions)
-    atom_at = {atom.start: i for i, atom in enumerate(found[:count])}
-    atom_of = {place: atom_at[start] for place, start in starts.items() if start in atom_at}
+    token_at = {token.start: i for i, token in enumerate(found[:count])}
+    token_of = {place: token_at[start] for place, start in starts.items() if start in token_at}
     labels = {name: [IGNORED] * count for name in (*_TAGS, "head", "deprel", "agent")}
     if sentences[0].has_syntax:
         labels["boundary"] = [JOINED] * count
-    for (s, w), atom in atom_of.items():
+    for (s, w), token in token_of.items():
         word = sentences[s].words[w]
         if not sentences[s].has_syntax:
-            labels["entity"][atom] = names["entity"].index(word["entity"])
+            labels["entity"][token] = names["entity"].index(word["entity"])
             continue
         if word["upos"] not in {"PROPN", "NOUN", "ADJ", "X", "NUM"} and word["text"].islower():
             # Shows the entity head some forum text, at words that are surely no names.
-            labels["entity"][atom] = 0 if chance.random() < 0.2 else IGNORED
-        labels["boundary"][atom] = NEW_WORD if w else NEW_SENTENCE
-        labels["upos"][atom] = names["upos"].index(word["upos"])
+            labels["entity"][token] = 0 if rng.random() < 0.2 else IGNORED
+        labels["boundary"][token] = NEW_WORD if w else NEW_SENTENCE
+        labels["upos"][token] = names["upos"].index(word["upos"])
         if (edit := edit_between(word["text"], word["lemma"])) in names["edit"]:
-            labels["edit"][atom] = names["edit"].index(edit)
-        labels["head"][atom] = atom_of.get((s, word["head"] - 1), IGNORED) if word["head"] else atom
-        if word["head"] and labels["head"][atom] != IGNORED:
-            labels["deprel"][atom] = names["deprel"].index(word["deprel"])
+            labels["edit"][token] = names["edit"].index(edit)
+        labels["head"][token] = token_of.get((s, word["head"] - 1), IGNORED) if word["head"] else token
+        if word["head"] and labels["head"][token] != IGNORED:
+            labels["deprel"][token] = names["deprel"].index(word["deprel"])
         if sentences[s].has_agents:
-            labels["agent"][atom] = atom_of.get((s, word["agent"] - 1), IGNORED) if "agent" in word else atom
+            labels["agent"][token] = token_of.get((s, word["agent"] - 1), IGNORED) if "agent" in word else token
     return Example(window, labels)
 
 
-def _passages(document: Sequence[GoldSentence], chance: random.Random) -> Iterator[list[GoldSentence]]:
+def _passages(document: Sequence[GoldSentence], rng: random.Random) -> Iterator[list[GoldSentence]]:
     """Runs of sentences, cut differently in each epoch. Some run on over a paragraph's end, as pasted text does."""
     passage: list[GoldSentence] = []
     for sentence in document:
-        is_full = sum(len(other.words) for other in [*passage, sentence]) > chance.uniform(30, 110)
-        if passage and (is_full or (sentence.opens_paragraph and chance.random() < 0.6)):
+        is_full = sum(len(other.words) for other in [*passage, sentence]) > rng.uniform(30, 110)
+        if passage and (is_full or (sentence.opens_paragraph and rng.random() < 0.6)):
             yield passage
             passage = []
         passage.append(sentence)
@@ -126,7 +126,7 @@ class ParserModel(nn.Module):
 
 
 def train_parser(data: Path, output: Path, seed: int, epochs: int = 12) -> None:
-    chance = seeded(seed)
+    rng = seeded(seed)
     documents, entity_sentences = ewt_documents(data), wikigold_sentences(data)
     words = [word for document in documents for sentence in document for word in sentence.words]
     edits = Counter(edit_between(form, lemma) for form, lemma in sorted({(w["text"], w["lemma"]) for w in words}))
@@ -142,13 +142,13 @@ def train_parser(data: Path, output: Path, seed: int, epochs: int = 12) -> None:
             lemmas[known_key(plain(word["text"]), word["upos"])][word["lemma"]] += 1
 
     def epoch_examples() -> list[Example]:
-        passages = [passage for document in documents for passage in _passages(document, chance)]
-        passages += [[sentence] for sentence in entity_sentences if chance.random() < 0.3]
-        return [_example(passage, names, chance) for passage in passages]
+        passages = [passage for document in documents for passage in _passages(document, rng)]
+        passages += [[sentence] for sentence in entity_sentences if rng.random() < 0.3]
+        return [_example(passage, names, rng) for passage in passages]
 
     model = ParserModel(names)
-    fit(model, epoch_examples, chance, epochs=epochs, rate=3e-4, head_rate=2e-3, batch_pieces=700)
-    prune(model.encoder, map(model, batches(epoch_examples(), 700, chance)[:80]), KEPT_SHARE)
-    fit(model, epoch_examples, chance, epochs=epochs // 2 + 1, rate=2.5e-4, head_rate=6e-4, batch_pieces=700)
+    fit(model, epoch_examples, rng, epochs=epochs, rate=3e-4, head_rate=2e-3, batch_pieces=700)
+    prune(model.encoder, map(model, batches(epoch_examples(), 700, rng)[:80]), KEPT_SHARE)
+    fit(model, epoch_examples, rng, epochs=epochs // 2 + 1, rate=2.5e-4, head_rate=6e-4, batch_pieces=700)
     known = {key: counts.most_common(1)[0][0] for key, counts in lemmas.items()}
     export(model, output, "parser", {"names": names, "lemmas": known})

@@ -16,7 +16,7 @@ from opinionkit.sources.atoms import database, entities_near
 from opinionkit.sources.crf import BEGIN, HOLDER, INSIDE, OTHER, Features, expression_features, holder_features
 from opinionkit.sources.model import SourceModel
 from opinionkit.sources.stage import Sources, animate_nouns, lexicon_positions
-from opinionkit.training.splits import is_for_tuning
+from opinionkit.training.corpora.splits import is_for_tuning
 
 Labelled = tuple[Features, list[str]]
 

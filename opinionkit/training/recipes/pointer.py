@@ -13,11 +13,11 @@ from opinionkit.records.model import Record, all_sources
 from opinionkit.records.mpqa import read_mpqa
 from opinionkit.sources.pointer import holder_buckets, with_writer
 from opinionkit.syntax.passage import Passage
+from opinionkit.training.corpora.opinions import forum_sentences, holder_contrasts, opener_sentences
+from opinionkit.training.corpora.splits import mpqa_part
 from opinionkit.training.encoder import Encoder
 from opinionkit.training.export import export
 from opinionkit.training.loop import PairHead, fit, seeded
-from opinionkit.training.opinion_corpora import forum_sentences, holder_contrasts, opener_sentences
-from opinionkit.training.splits import mpqa_part
 
 BASE = "deberta"
 WIDTH = 128
@@ -26,9 +26,9 @@ _AFTER_HEAD = frozenset("of in from at for on with to who which that whose and o
 
 @dataclass
 class Expression:
-    atoms: range
+    tokens: range
     holders: list[int]
-    """Outputs that are right: 0 for the writer, or one more than an atom's index."""
+    """Outputs that are right: 0 for the writer, or one more than a token's index."""
     heads: list[int]
 
 
@@ -55,11 +55,11 @@ def _examples(records: Iterable[Record]) -> list[Example]:
         for opinion in record["gold"]["opinions"]:
             sources = all_sources(opinion)
             phrases = [passage.covering({"start": s["start"], "end": s["end"]}) for s in sources if "start" in s]
-            atoms = passage.covering(opinion)
-            if all(each and each.stop <= len(window.positions) for each in [atoms, *phrases]):
-                holders = [atom + 1 for phrase in phrases for atom in phrase]
+            tokens = passage.covering(opinion)
+            if all(each and each.stop <= len(window.positions) for each in [tokens, *phrases]):
+                holders = [token + 1 for phrase in phrases for token in phrase]
                 heads = [_likely_head(passage, phrase) + 1 for phrase in phrases]
-                expressions.append(Expression(atoms, holders or [0], heads or [0]))
+                expressions.append(Expression(tokens, holders or [0], heads or [0]))
         if expressions:
             examples.append(Example(with_writer(window), expressions))
     return examples
@@ -77,31 +77,31 @@ class PointerModel(nn.Module):
         for example, vectors, holders in zip(batch, outputs["expression"], outputs["holder"], strict=True):
             count = len(example.window.positions)
             for expression in example.expressions:
-                vector = vectors[expression.atoms.start + 1 : expression.atoms.stop + 1].mean(0)
-                buckets = torch.from_numpy(holder_buckets(expression.atoms, count - 1))
-                chances = self.pair(vector, holders[:count], buckets)[:, 0].log_softmax(0)
-                losses += [-chances[right].logsumexp(0) for right in (expression.holders, expression.heads)]
+                vector = vectors[expression.tokens.start + 1 : expression.tokens.stop + 1].mean(0)
+                buckets = torch.from_numpy(holder_buckets(expression.tokens, count - 1))
+                probabilities = self.pair(vector, holders[:count], buckets)[:, 0].log_softmax(0)
+                losses += [-probabilities[right].logsumexp(0) for right in (expression.holders, expression.heads)]
         return torch.stack(losses).sum() / 60
 
 
 def train_pointer(data: Path, output: Path, seed: int, epochs: int = 3) -> None:
-    chance = seeded(seed)
+    rng = seeded(seed)
     news = _examples(record for record in read_mpqa(data / "mpqa") if mpqa_part(record) == "train")
     forum = _examples(forum_sentences())
     # Where a review names no holder it may be the writer or an "I" that went unmarked, so few of those are used.
     reviews = [
         example
         for example in _examples(opener_sentences(data))
-        if chance.random() < 0.1 or any(expression.heads != [0] for expression in example.expressions)
+        if rng.random() < 0.1 or any(expression.heads != [0] for expression in example.expressions)
     ]
 
     def epoch_examples() -> list[Example]:
-        return news + [example for example in forum + reviews if chance.random() < 0.6]
+        return news + [example for example in forum + reviews if rng.random() < 0.6]
 
     model = PointerModel()
-    fit(model, epoch_examples, chance, epochs=epochs, rate=1.5e-4, head_rate=1e-3, batch_pieces=550)
+    fit(model, epoch_examples, rng, epochs=epochs, rate=1.5e-4, head_rate=1e-3, batch_pieces=550)
     # A gentle last stage, which adds what news seldom shows.
     contrasts = _examples(holder_contrasts()) * 3
-    mixed = contrasts + [example for example in news + forum if chance.random() < 0.6]
-    fit(model, lambda: mixed, chance, epochs=1, rate=3e-5, head_rate=2e-4, batch_pieces=550)
+    mixed = contrasts + [example for example in news + forum if rng.random() < 0.6]
+    fit(model, lambda: mixed, rng, epochs=1, rate=3e-5, head_rate=2e-4, batch_pieces=550)
     export(model, output, "pointer", {})

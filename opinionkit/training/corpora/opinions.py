@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from opinionkit.records.model import POLARITIES, Opinion, Record, Source, opinion_at, phrase_at, span, target_at
-from opinionkit.training.corpora import LABELLED, archived
+from opinionkit.training.corpora.files import LABELLED, archived
 
 _MARK = re.compile(r"\{([^{}|]+)\|([^{}|]+)\}")
 _LEADING = re.compile(r"(?:(?:the|a|an|this|our|my|very|really|so|extremely|quite|absolutely)\s+)*", re.IGNORECASE)

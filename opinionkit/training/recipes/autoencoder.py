@@ -66,14 +66,14 @@ class Unfolding:
 
 
 def train_autoencoder(expressions: Sequence[Sequence[Node]], seed: int) -> Autoencoder:
-    chance = np.random.default_rng(seed)
+    rng = np.random.default_rng(seed)
     words = raw_word_vectors(list({node.form: node for nodes in expressions for node in nodes}.values()))
     components = PCA(min(DIMENSIONS, len(words)), svd_solver="full").fit(words)
     projection = np.zeros((words.shape[1], DIMENSIONS), np.float32)
     projection[:, : len(words)] = components.components_.T * _LEAF_DEVIATION / (components.transform(words).std() or 1)
     # It starts by averaging two children, and by decoding a node into two copies of itself.
     both = np.vstack([np.eye(DIMENSIONS, dtype=np.float32)] * 2)
-    noise = chance.normal(0, 0.02, (2, *both.shape)).astype(np.float32)
+    noise = rng.normal(0, 0.02, (2, *both.shape)).astype(np.float32)
     weights, decoder = both / 2 + noise[0], (both + noise[1]).T
     model = Autoencoder(components.mean_.astype(np.float32), projection, weights, np.zeros(DIMENSIONS, np.float32))
     parameters = [model.weights, model.bias, decoder, np.zeros(2 * DIMENSIONS, np.float32)]
@@ -89,7 +89,7 @@ def train_autoencoder(expressions: Sequence[Sequence[Node]], seed: int) -> Autoe
     ]
     squares = [np.ones_like(parameter) for parameter in parameters]
     for _ in range(_EPOCHS):
-        for index in chance.permutation(len(batches)):
+        for index in rng.permutation(len(batches)):
             shape, leaves = batches[index]
             unfolding = Unfolding(model, parameters[2], parameters[3], leaves)
             unfolding.run(shape)

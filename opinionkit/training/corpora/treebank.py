@@ -6,7 +6,7 @@ from pathlib import Path
 
 from opinionkit.records.conllu import read_conllu
 from opinionkit.records.model import Word
-from opinionkit.training.corpora import archived
+from opinionkit.training.corpora.files import archived
 
 
 @dataclass

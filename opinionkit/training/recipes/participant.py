@@ -8,14 +8,14 @@ import numpy as np
 from opinionkit.errors import InputError, RecordError
 from opinionkit.files import FilePath
 from opinionkit.records.model import Opinion, Record, all_sources, is_within
-from opinionkit.records.stage import side_by_side
+from opinionkit.records.stage import thread_map
 from opinionkit.records.tree import Forest, Node
 from opinionkit.records.validation import checked, gold
 from opinionkit.sources.candidates import dominating_phrases, semantic_agents
 from opinionkit.sources.pointer import Pointer
 from opinionkit.sources.stored import save_arrays
-from opinionkit.training.autoencoder import train_autoencoder
-from opinionkit.training.transduction import plain_svm, transductive_svm
+from opinionkit.training.recipes.autoencoder import train_autoencoder
+from opinionkit.training.recipes.transduction import plain_svm, transductive_svm
 
 
 def with_gold_sources(record: Mapping[str, Any]) -> Record:
@@ -59,7 +59,7 @@ def train_participant(records: Sequence[Record], output: FilePath, seed: int, pa
     }
     if not paper_only:
         pointer = Pointer()
-        pointings = side_by_side(
+        pointings = thread_map(
             lambda record: pointer(record["text"], Forest(record), record["opinions"]), records, None
         )
         in_context = np.stack([each.vector for found in pointings for each in found])

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from opinionkit.records.mpqa import read_mpqa
-from opinionkit.training.opinion_corpora import forum_sentences, holder_contrasts
-from opinionkit.training.splits import mpqa_part, topic_part
-from opinionkit.training.stance_corpora import PLACEHOLDERS, comparisons, labelled_part, labelled_posts, renamed
+from opinionkit.training.corpora.opinions import forum_sentences, holder_contrasts
+from opinionkit.training.corpora.splits import mpqa_part, topic_part
+from opinionkit.training.corpora.stance import PLACEHOLDERS, comparisons, labelled_part, labelled_posts, renamed
 
 
 def _with_spans(record: Mapping[str, Any]) -> dict[str, Any]:
@@ -32,11 +32,9 @@ def part_records(name: str, data: Path) -> Iterator[Mapping[str, Any]]:
         case "side-tune":
             compared = [record for record in comparisons(data) if topic_part(record) == "tune"]
             yield from compared
-            chance = random.Random(0)
+            rng = random.Random(0)
             for record in labelled_posts():
                 if labelled_part(record) == "tune":
                     yield (
-                        renamed(record, chance.choice(compared)["topics"])
-                        if record["topics"] == PLACEHOLDERS
-                        else record
+                        renamed(record, rng.choice(compared)["topics"]) if record["topics"] == PLACEHOLDERS else record
                     )

@@ -11,7 +11,7 @@ from scipy.special import expit
 
 from opinionkit.errors import InputError
 from opinionkit.records.model import Record
-from opinionkit.records.stage import side_by_side
+from opinionkit.records.stage import thread_map
 from opinionkit.stance.labels import gold_side
 from opinionkit.stance.side import Side
 from opinionkit.stance.weights import FEATURES, Weights, debate_key, feature_of, word_clues
@@ -37,7 +37,7 @@ def _fit(rows: sparse.csr_array, labels: Sequence[bool], prior: Vector, spread: 
 
 
 def train_side(stage: Side, records: Sequence[Record], learn_words: bool) -> Weights:
-    found = side_by_side(stage.unweighed, records, stage.threads)
+    found = thread_map(stage.unweighed, records, stage.threads)
     posts = [
         (record, *clues, gold_side(record, stage.debate(record)))
         for record, clues in zip(records, found, strict=True)

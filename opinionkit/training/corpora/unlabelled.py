@@ -4,9 +4,9 @@ import random
 import re
 from pathlib import Path
 
-from opinionkit.training.splits import topic_part
-from opinionkit.training.stance_corpora import PLACEHOLDERS, claims, comparisons, labelled_part, labelled_posts
-from opinionkit.training.treebank import GoldSentence, ewt_documents
+from opinionkit.training.corpora.splits import topic_part
+from opinionkit.training.corpora.stance import PLACEHOLDERS, claims, comparisons, labelled_part, labelled_posts
+from opinionkit.training.corpora.treebank import GoldSentence, ewt_documents
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 

@@ -7,19 +7,19 @@ from pathlib import Path
 from typing import Any
 
 from opinionkit.records.model import all_sources
-from opinionkit.training.corpora import LABELLED, json_lines
-from opinionkit.training.opinion_corpora import forum_sentences
-from opinionkit.training.splits import topic_part
+from opinionkit.training.corpora.files import LABELLED, json_lines
+from opinionkit.training.corpora.opinions import forum_sentences
+from opinionkit.training.corpora.splits import topic_part
 
-Post = dict[str, Any]
+Labelled = dict[str, Any]
 PLACEHOLDERS = ["@A", "@B"]
 
 
-def post(text: str, topics: Sequence[str], side: str | None) -> Post:
+def post(text: str, topics: Sequence[str], side: str | None) -> Labelled:
     return {"text": text, "topics": list(topics), "gold": {"side": side}}
 
 
-def labelled_posts() -> list[Post]:
+def labelled_posts() -> list[Labelled]:
     """Our model-labelled posts: `# A | B` opens a debate, and each post starts with A, B or N for neither."""
     posts = []
     for path in sorted(LABELLED.glob("posts-*.txt")):
@@ -32,28 +32,26 @@ def labelled_posts() -> list[Post]:
     return posts
 
 
-def labelled_part(record: Post) -> str:
+def labelled_part(record: Labelled) -> str:
     """Model-labelled posts measure nothing, so only those for tuning are kept out of training."""
     key = {"topics": [record["text"]]} if record["topics"] == PLACEHOLDERS else record
     return "tune" if topic_part(key) == "tune" else "train"
 
 
-def comparisons(data: Path) -> list[Post]:
+def comparisons(data: Path) -> list[Labelled]:
     return json_lines(data / "comparisons/compsent-train.jsonl")
 
 
-def claims(data: Path, chance: random.Random) -> Iterator[Post]:
+def claims(data: Path, rng: random.Random) -> Iterator[Labelled]:
     """Each claim about a thing, in a debate between that thing and going without it."""
     for claim in json_lines(data / "claims/ibm-claims.jsonl.gz"):
         thing = claim["topicTarget"]
-        rival = chance.choice(["no {}", "banning {}", "opposing {}", "the alternative"]).format(
-            thing.removeprefix("the ")
-        )
+        rival = rng.choice(["no {}", "banning {}", "opposing {}", "the alternative"]).format(thing.removeprefix("the "))
         is_for = (claim["claims.stance"] == "PRO") == (claim["topicSentiment"] == "1")
         yield post(claim["claims.claimCorrectedText"], [thing, rival], thing if is_for else rival)
 
 
-def judgements(chance: random.Random) -> Iterator[Post]:
+def judgements(rng: random.Random) -> Iterator[Labelled]:
     """Forum sentences in which the writer judges one named thing, or sets one against another."""
     verdicts = []
     for record in forum_sentences():
@@ -68,12 +66,12 @@ def judgements(chance: random.Random) -> Iterator[Post]:
             verdicts.append((record["text"], by_polarity))
     names = [name for _, by_polarity in verdicts for name in by_polarity.values()]
     for text, by_polarity in verdicts:
-        rival = next(name for name in chance.sample(names, 20) if name.lower() not in text.lower())
+        rival = next(name for name in rng.sample(names, 20) if name.lower() not in text.lower())
         better, worse = by_polarity.get("positive", rival), by_polarity.get("negative", rival)
         yield post(text, [better, worse], better)
 
 
-def renamed(record: Post, names: Sequence[str]) -> Post:
+def renamed(record: Labelled, names: Sequence[str]) -> Labelled:
     """The post with other names for its topics, so that the reader can learn no favourites."""
     new_name = {old.lower(): new for old, new in zip(record["topics"], names, strict=True)}
     either = "|".join(map(re.escape, sorted(new_name, key=len, reverse=True)))

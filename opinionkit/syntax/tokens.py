@@ -1,4 +1,4 @@
-"""Cut text wherever a word might end. The parser then decides which of these atoms belong together."""
+"""Cut text wherever a word might end. The parser then decides which of these tokens belong together."""
 
 import re
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from opinionkit.records.markup import EMOJI, QUOTED_LINE
 
-_ATOM = re.compile(
+_TOKEN = re.compile(
     r"(?P<link>(?:https?://|www\.)[^\s<>\"]*[\w/]|\w[\w.+-]{0,63}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,5})"
     rf"|(?P<emoji>[\U0001f1e6-\U0001f1ff]{{2}}|[{EMOJI}](?:[\ufe0f\U0001f3fb-\U0001f3ff]|\u200d[{EMOJI}])*)"
     r"|n't\b|'(?:s|m|d|re|ve|ll)\b(?!')"
@@ -24,7 +24,7 @@ _WRAPPED_LINE_LENGTH = 55
 SHAPES = 9
 
 
-class Atom(NamedTuple):
+class Token(NamedTuple):
     start: int
     end: int
     spelling: str
@@ -63,13 +63,13 @@ def case_shape(word: str) -> int:
     return 3 if len(word) > 1 and word.isupper() else 4
 
 
-def atoms(text: str, start: int, end: int) -> list[Atom]:
+def tokens(text: str, start: int, end: int) -> list[Token]:
     found = []
     previous_end = -1
-    for match in _ATOM.finditer(text, start, end):
+    for match in _TOKEN.finditer(text, start, end):
         kind = match.lastgroup
         spelling = match[0][:40] if kind is None else {"link": "url", "emoji": ":)", "mark": match[0][:3]}[kind]
         attached = match.start() == previous_end
         previous_end = match.end()
-        found.append(Atom(match.start(), previous_end, spelling, case_shape(spelling) + 4 * attached, attached))
+        found.append(Token(match.start(), previous_end, spelling, case_shape(spelling) + 4 * attached, attached))
     return found

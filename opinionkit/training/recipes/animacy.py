@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from opinionkit.files import replacing
-from opinionkit.training.corpora import archived
+from opinionkit.training.corpora.files import archived
 
 _CREDIT = (
     "# Nouns for persons, groups and animals, derived from Open English WordNet (CC BY 4.0) and Princeton WordNet."

@@ -1,0 +1,1 @@
+"""The corpora that the recipes learn from, and how each is split."""
