@@ -8,9 +8,10 @@ from opinionkit.opinions.negation import NEGATIVE_PRONOUNS, is_reversed
 from opinionkit.records.markup import plain
 from opinionkit.records.model import POLARITIES, Opinion, Sentence, Target, opinion_at, target_at
 from opinionkit.records.tree import NOMINAL, Node
+from opinionkit.syntax.pronouns import FIRST_PERSON, SECOND_PERSON
 
 NAME_RELATIONS = frozenset({"compound", "flat", "nummod", "goeswith"})
-SPEAKERS = frozenset({"i", "me", "my", "we", "us", "our", "you", "your"})
+SPEAKERS = FIRST_PERSON | SECOND_PERSON
 _CHOOSING = frozenset({"prefer", "choose", "pick", "favour", "favor", "like", "recommend", "love"})
 _DEFEATING = frozenset("beat crush defeat destroy outclass outdo outperform outshine surpass trounce trump".split())
 # The subject of these verbs holds the opinion; the subject of any other is judged by it.

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from opinionkit.records.markup import quotations
 from opinionkit.records.model import SIGNS, Opinion, Record, Regions, Span, Target, span
 from opinionkit.stance.associations import DebateCounts, target_key
-from opinionkit.stance.topics import Debate, normalized
+from opinionkit.stance.topics import Debate
+from opinionkit.syntax.pronouns import is_first_person
 
 # A pair that was seen once counts for a tenth of one that is always on the same side.
 SMOOTHING = 9
-_FIRST_PERSON = frozenset({"i", "me", "my", "mine", "myself", "we", "us", "our", "im", "id", "ive", "imo", "imho"})
 
 Table = tuple[DebateCounts, bool]
 """A debate's counts, and whether their sides are in the other order than the post's."""
@@ -40,7 +40,7 @@ def is_someone_elses(opinion: Opinion) -> bool:
     source = opinion.get("source")
     if not source or source["kind"] == "writer":
         return False
-    return bool(source.get("quoted")) or normalized(source["text"]) not in _FIRST_PERSON
+    return bool(source.get("quoted")) or not is_first_person(source["text"])
 
 
 def _clue(record: Record, opinion: Opinion, target: Target, kind: str, side: int, strength: float = 1) -> Clue:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from opinionkit.records.model import all_sources
+from opinionkit.syntax.pronouns import is_first_person
 from opinionkit.training.corpora.files import LABELLED, json_lines
 from opinionkit.training.corpora.opinions import forum_sentences
 from opinionkit.training.corpora.splits import topic_part
@@ -57,9 +58,7 @@ def judgements(rng: random.Random) -> Iterator[Labelled]:
     for record in forum_sentences():
         opinions = record["gold"]["opinions"]
         targets = {(target["text"], target["polarity"]) for opinion in opinions for target in opinion["targets"]}
-        is_own = all(
-            source.get("text", "i").lower() in ("i", "we") for each in opinions for source in all_sources(each)
-        )
+        is_own = all(is_first_person(source.get("text", "I")) for each in opinions for source in all_sources(each))
         is_named = all(len(name) > 4 for name, _ in targets)
         by_polarity = {polarity: name for name, polarity in targets}
         if is_own and is_named and 0 < len(targets) == len({name.lower() for name in by_polarity.values()}):
