@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from opinionkit.errors import ModelError
 from opinionkit.files import MODELS, FilePath
 from opinionkit.neural.inputs import Window
+from opinionkit.neural.runtime import load_onnxruntime
 from opinionkit.neural.vocabulary import vocabulary
 
 FORMAT_VERSION = 1
@@ -25,8 +26,7 @@ Floats = NDArray[np.float32]
 
 class Network:
     def __init__(self, path: FilePath, kind: str) -> None:
-        import onnxruntime
-
+        onnxruntime = load_onnxruntime()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.log_severity_level = 4

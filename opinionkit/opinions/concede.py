@@ -1,7 +1,6 @@
 """The stage behind op-concede."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from opinionkit.methods import CONCEDE_METHODS
 from opinionkit.opinions.clauses import clause_concessions
@@ -9,18 +8,16 @@ from opinionkit.opinions.connectives import split_concessions
 from opinionkit.records.model import Record, Regions, updated
 from opinionkit.records.stage import Stage, check_choice
 from opinionkit.records.tree import Forest
-from opinionkit.records.validation import checked
 
 
 class Concede(Stage):
     """Adds `conceded` to each opinion."""
 
+    tool = "op-concede"
+
     def __init__(self, method: str = CONCEDE_METHODS[0]) -> None:
         is_paper = check_choice("method", method, CONCEDE_METHODS) == "paper"
         self._concessions = split_concessions if is_paper else clause_concessions
-
-    def prepare(self, record: Mapping[str, Any]) -> Record:
-        return checked(record, needs=("sentences", "opinions"))
 
     def process(self, records: Sequence[Record]) -> list[Record]:
         return [self._concede(record) for record in records]

@@ -1,8 +1,7 @@
 """The stage behind op-pair."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import partial
-from typing import Any
 
 from opinionkit.files import FilePath
 from opinionkit.methods import PAIR_METHODS
@@ -13,11 +12,12 @@ from opinionkit.records.markup import plain
 from opinionkit.records.model import Opinion, Record, overlap, updated
 from opinionkit.records.stage import Stage, check_choice, thread_map
 from opinionkit.records.tree import Forest
-from opinionkit.records.validation import checked
 
 
 class Pair(Stage):
     """Adds `opinions`, each with its `targets`."""
+
+    tool = "op-pair"
 
     def __init__(
         self,
@@ -35,9 +35,6 @@ class Pair(Stage):
 
             self._tagger = Tagger(model)
         self._threads = threads if self._tagger else 1
-
-    def prepare(self, record: Mapping[str, Any]) -> Record:
-        return checked(record, needs=("sentences",))
 
     def process(self, records: Sequence[Record]) -> list[Record]:
         return thread_map(self._pair, records, self._threads)

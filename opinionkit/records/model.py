@@ -8,6 +8,8 @@ from typing import Any, Literal, NotRequired, TypedDict, TypeVar, cast
 Polarity = Literal["positive", "negative", "neutral"]
 SIGNS: dict[str, int] = {"positive": 1, "negative": -1, "neutral": 0}
 POLARITIES: dict[int, Polarity] = {1: "positive", -1: "negative", 0: "neutral"}
+USER_INPUTS = ("text", "topics")
+"""Fields that a tool may write but that are no results, and so never go stale."""
 
 
 class Offsets(TypedDict):
@@ -142,13 +144,23 @@ def _setting_aside(original: dict[str, Any], name: str, value: Any) -> dict[str,
 
 
 def updated(original: Fields, **fields: Any) -> Fields:
-    """A copy with these fields set. What stood in them moves to `replaced`."""
+    """A copy with these fields set. What stood in them moves to `replaced`, but for an input that stays the same."""
     copy: dict[str, Any] = dict(original)
     for name, value in fields.items():
-        if name in copy:
+        if name in copy and not (name in USER_INPUTS and copy[name] == value):
             copy = _setting_aside(copy, name, copy[name])
         copy[name] = value
     return cast(Fields, copy)
+
+
+def retired(original: Fields, names: Iterable[str]) -> Fields:
+    """The record or opinion with those of the named fields that it has moved to `replaced`. It is not changed."""
+    result = cast(dict[str, Any], original)
+    for name in names:
+        if name in result:
+            result = _setting_aside(result, name, result[name])
+            del result[name]
+    return cast(Fields, result)
 
 
 def all_sources(opinion: Opinion) -> list[Source]:

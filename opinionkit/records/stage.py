@@ -8,25 +8,36 @@ from contextlib import suppress
 from functools import cache
 from itertools import islice
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from opinionkit.errors import InputError
+from opinionkit.records.fields import STAGES, without_stale
 from opinionkit.records.model import Record
+from opinionkit.records.validation import checked
 
 BATCH_RECORDS = 256
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
+def prepared_for(tool: str, record: Mapping[str, Any]) -> Record:
+    """The record, checked for what the tool reads, and without the results that running the tool makes stale."""
+    fields = STAGES[tool]
+    return without_stale(checked(record, fields.needs, fields.uses), fields.assigns)
+
+
 class Stage(ABC):
     """Call a stage on an iterable of records to get an iterator of new records. The originals are not changed."""
+
+    tool: ClassVar[str]
+    """The tool that wraps the stage, and the key of its row in `fields.STAGES`."""
 
     needs_everything = False
     """True when the stage must see all the records before it can answer for one."""
 
-    @abstractmethod
     def prepare(self, record: Mapping[str, Any]) -> Record:
         """The record as `process` needs it. Raises RecordError when it cannot be used."""
+        return prepared_for(self.tool, record)
 
     @abstractmethod
     def process(self, records: Sequence[Record]) -> list[Record]:

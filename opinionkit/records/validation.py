@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from typing import Any, cast
 
 from opinionkit.errors import RecordError
+from opinionkit.records.fields import ASSIGNED_BY
 from opinionkit.records.model import SIGNS, Record
 from opinionkit.records.tree import cycle
 
 MAX_TEXT_CHARACTERS = 5_000_000
-_WRITTEN_BY = {"sentences": "op-parse", "opinions": "op-pair", "side": "op-side"}
 
 
 def check_tree(heads: list[int]) -> None:
@@ -118,9 +118,13 @@ def check_text(record: Mapping[str, Any], field: str = "text") -> str:
 
 
 def require(record: Mapping[str, Any], *fields: str) -> None:
+    """Raise a RecordError that names the tool to run, if the record lacks one of the fields."""
     for field in fields:
         if field not in record:
-            raise RecordError(f'no "{field}"; run {_WRITTEN_BY[field]} first')
+            tool, replaced = ASSIGNED_BY[field], record.get("replaced")
+            if isinstance(replaced, dict) and field in replaced:
+                raise RecordError(f'no "{field}" since an earlier tool ran again; run {tool} after that tool')
+            raise RecordError(f'no "{field}"; run {tool} first')
 
 
 def checked(record: Mapping[str, Any], needs: tuple[str, ...], uses: tuple[str, ...] = ()) -> Record:

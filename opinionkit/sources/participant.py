@@ -1,8 +1,7 @@
 """The stage behind op-classify-participant (Deng and Wiebe 2016, section 4)."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import fields
-from typing import Any
 
 import numpy as np
 
@@ -12,7 +11,6 @@ from opinionkit.methods import PARTICIPANT_METHODS
 from opinionkit.records.model import Opinion, Record, updated
 from opinionkit.records.stage import Stage, check_choice, thread_map
 from opinionkit.records.tree import Forest
-from opinionkit.records.validation import checked
 from opinionkit.sources.pointer import Pointer, Pointing
 from opinionkit.sources.stored import load_arrays
 from opinionkit.sources.urae import Autoencoder
@@ -22,6 +20,8 @@ AUTOENCODER_ARRAYS = [field.name for field in fields(Autoencoder)]
 
 class ClassifyParticipant(Stage):
     """Adds `participant` and `participant_score`, the SVM's margin, to each opinion."""
+
+    tool = "op-classify-participant"
 
     def __init__(
         self, method: str = PARTICIPANT_METHODS[0], *, model: FilePath | None = None, threads: int | None = None
@@ -35,9 +35,6 @@ class ClassifyParticipant(Stage):
         self._autoencoder = Autoencoder(**arrays)
         self._pointer = Pointer() if method == "encoder" else None
         self._threads = threads if self._pointer else 1
-
-    def prepare(self, record: Mapping[str, Any]) -> Record:
-        return checked(record, needs=("sentences", "opinions"))
 
     def process(self, records: Sequence[Record]) -> list[Record]:
         def classify(record: Record) -> Record:

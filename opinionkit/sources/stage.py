@@ -12,9 +12,8 @@ from opinionkit.opinions.lexicon import default_lexicon
 from opinionkit.psl import infer, parse_rules
 from opinionkit.records.markup import quotations
 from opinionkit.records.model import Opinion, Record, Sentence, span, updated
-from opinionkit.records.stage import Stage, check_choice, thread_map
+from opinionkit.records.stage import Stage, check_choice, prepared_for, thread_map
 from opinionkit.records.tree import Forest
-from opinionkit.records.validation import checked
 from opinionkit.sources.atoms import NON_PARTICIPANT_ATOMS, PARTICIPANT_ATOMS, Holder, Question, database, question
 from opinionkit.sources.crf import Crf, expression_features
 from opinionkit.sources.model import SourceModel, read_rules
@@ -41,6 +40,8 @@ def lexicon_positions(sentence: Sentence) -> set[int]:
 class Sources(Stage):
     """Adds `source` to each opinion, and `participant` where that is absent."""
 
+    tool = "op-sources"
+
     def __init__(
         self,
         method: str = SOURCE_METHODS[0],
@@ -65,7 +66,8 @@ class Sources(Stage):
         self._threads = threads if is_neural else 1
 
     def prepare(self, record: Mapping[str, Any]) -> Record:
-        return checked(record, needs=("sentences",) if self._method == "auto-joint" else ("sentences", "opinions"))
+        # This method finds the opinions itself.
+        return prepared_for("op-pair" if self._method == "auto-joint" else self.tool, record)
 
     def _with_found_expressions(self, record: Record) -> Record:
         forest, opinions = Forest(record), []

@@ -5,6 +5,7 @@ from typing import Any, cast
 
 from opinionkit.files import FilePath
 from opinionkit.methods import PARSERS
+from opinionkit.records.fields import without_stale
 from opinionkit.records.model import Record, Sentence, updated
 from opinionkit.records.stage import Stage, check_choice
 from opinionkit.records.validation import check_text
@@ -14,6 +15,8 @@ from opinionkit.syntax.stanza_parser import StanzaParser
 
 class Parse(Stage):
     """Adds `sentences`. `model` is a parser from op-train, or the folder of Stanza's models."""
+
+    tool = "op-parse"
 
     def __init__(
         self,
@@ -30,7 +33,9 @@ class Parse(Stage):
     def prepare(self, record: Mapping[str, Any]) -> Record:
         check_text(record, self._text_field)
         prepared, text = cast(Record, record), record[self._text_field]
-        return prepared if "text" in record and record["text"] == text else updated(prepared, text=text)
+        if "text" in record and record["text"] != text:
+            prepared = without_stale(prepared, ["text"])
+        return super().prepare(updated(prepared, text=text))
 
     def process(self, records: Sequence[Record]) -> list[Record]:
         parsed = self._parse([record["text"] or "" for record in records])
