@@ -18,7 +18,8 @@ FilePath = str | os.PathLike[str]
 
 
 def display_name(path: FilePath) -> str:
-    return "<stdin>" if path == "-" else os.fspath(path)
+    """A file's name for messages and ids. Bytes that are not UTF-8 are shown as escapes."""
+    return "<stdin>" if path == "-" else os.fsencode(path).decode(errors="backslashreplace")
 
 
 @contextmanager

@@ -1,6 +1,8 @@
 """The package works away from its checkout."""
 
+import shlex
 import shutil
+import tomllib
 import zipfile
 
 import pytest
@@ -28,3 +30,9 @@ def test_from_a_wheel(tmp_path):
 
 def test_from_a_git_url(tmp_path):
     check_installed(f"git+{ROOT.as_uri()}", tmp_path)
+
+
+def test_the_dependencies_have_wheels_for_macos_14(tmp_path):
+    requirements = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    shell(f"pip download -q --only-binary=:all: --platform macosx_14_0_arm64 {shlex.join(requirements)}", cwd=tmp_path)
+    assert list(tmp_path.glob("cbcbox-*-macosx_*_arm64.whl"))

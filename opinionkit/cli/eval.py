@@ -44,19 +44,25 @@ def _check_gates(metrics: dict[str, dict[str, float]], least: Gates, most: Gates
 def _results(
     task: Task, inputs: Inputs, by: str | None, against: str | None, resamples: int, seed: int
 ) -> dict[str, Any]:
-    from opinionkit.evaluation.scoreboard import Scoreboard, field_value
+    from opinionkit.evaluation.scoreboard import NO_GROUP, Scoreboard, group_name
+    from opinionkit.records.lookup import listed_fields
 
-    def prepare(record: dict[str, Any]) -> tuple[object, str | None, Counts]:
-        return (record.get("id"), record.get("text")), by and field_value(record, by), task.count(record)
+    def prepare(record: dict[str, Any]) -> tuple[dict[str, Any], Counts]:
+        return record, task.count(record)
 
-    board = Scoreboard(task)
+    board, has_groups = Scoreboard(task), False
     others = Inputs([against], strict=True, rejects=None).each(prepare) if against else ()
     for ours, theirs in zip_longest(inputs.each(prepare), others):
-        if not ours or (against and (not theirs or ours[0] != theirs[0])):
+        is_paired = ours and theirs and all(ours[0].get(name) == theirs[0].get(name) for name in ("id", "text"))
+        if against and not is_paired:
             raise InputError(f"{against}: a paired test needs the same records in the same order in both runs")
-        board.add(ours[1], ours[2], theirs[2] if theirs else None)
+        group = group_name(ours[0], by) if by else None
+        has_groups |= group is not None
+        board.add(NO_GROUP if by and group is None else group, ours[1], theirs[1] if theirs else None)
     if not (results := board.results(resamples, seed)):
         raise InputError("there are no records to score")
+    if by and not has_groups:
+        raise InputError(f'no record has a field "{by}" for --by; the fields are: {listed_fields(ours[0])}')
     return results
 
 

@@ -19,13 +19,17 @@ Callback = Callable[..., Any]
 Decorated = TypeVar("Decorated", bound=Callback)
 _SETTINGS = {"help_option_names": ["-h", "--help"], "max_content_width": 100, "show_default": True}
 _version = click.version_option(__version__, "--version", message="%(prog)s (opinionkit) %(version)s")
+OUTPUT = click.Path(dir_okay=False, readable=False, writable=True)
+"""The type of an option that names a file to write. It may not be one of the command's inputs."""
 
 
 def tool(name: str) -> Callable[[Callback], Tool]:
+    """Makes a tool of a function."""
     return lambda callback: click.command(name, cls=Tool, context_settings=_SETTINGS)(_version(callback))
 
 
 def tool_group(name: str) -> Callable[[Callback], ToolGroup]:
+    """Makes a tool with subcommands of a function."""
     return lambda callback: click.group(name, cls=ToolGroup, context_settings=_SETTINGS)(_version(callback))
 
 
@@ -34,7 +38,7 @@ def reads_files(callback: Callback) -> Callback:
 
     @click.argument("files", metavar="[FILE]...", nargs=-1, type=click.Path(allow_dash=True, readable=False))
     @click.option("--strict", is_flag=True, help="Stop at the first bad record.")
-    @click.option("--rejects", metavar="FILE", type=click.Path(dir_okay=False), help="Keep the bad lines in FILE.")
+    @click.option("--rejects", metavar="FILE", type=OUTPUT, help="Add the bad lines to FILE.")
     @wraps(callback)
     def with_inputs(files: Sequence[str], strict: bool, rejects: str | None, **options: Any) -> None:
         with reading(files, strict, rejects) as inputs:
@@ -53,12 +57,14 @@ def filter_tool(name: str) -> Callable[[Callable[..., Stage]], Tool]:
 
 
 def method(choices: Sequence[str], description: str) -> Callable[[Decorated], Decorated]:
+    """The option --method, whose default is the first choice."""
     return click.option(
         "--method", type=click.Choice(choices, case_sensitive=False), default=choices[0], help=description
     )
 
 
 def model(description: str) -> Callable[[Decorated], Decorated]:
+    """The option --model."""
     return click.option("--model", metavar="PATH", type=click.Path(), help=description)
 
 

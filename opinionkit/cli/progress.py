@@ -2,40 +2,28 @@
 
 import os
 import sys
-import time
-from collections.abc import Sequence
-from typing import Self
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 
 from opinionkit.records.jsonl import Line
 
-_WIDTH = 24
 _QUIET_SECONDS = 1.0
 
 
-class Progress:
-    def __init__(self, files: Sequence[str], leads_pipelines: bool) -> None:
-        # Only the first tool of a pipeline draws: several would fight over the line.
-        is_first = leads_pipelines or files != ["-"] or sys.stdin.seekable()
-        self._is_shown = is_first and sys.stderr.isatty() and not sys.stdout.isatty()
-        is_sized = all(os.path.isfile(path) and not path.endswith(".gz") for path in files)
-        self._size = sum(map(os.path.getsize, files)) if is_sized else 0
-        self._records = self._bytes = 0
-        self._next_time = time.monotonic() + _QUIET_SECONDS
-        self._has_drawn = False
+@contextmanager
+def progress(files: Sequence[str], leads_pipelines: bool) -> Iterator[Callable[[Sequence[Line]], object]]:
+    """Yield a function to call with each batch of lines that is done. It counts bytes where their total is known."""
+    # Only the first tool of a pipeline draws: several would fight over the line.
+    is_first = leads_pipelines or files != ["-"] or sys.stdin.seekable()
+    if not is_first or not sys.stderr.isatty() or sys.stdout.isatty():
+        yield lambda lines: None
+        return
+    from tqdm import tqdm
 
-    def advance(self, lines: Sequence[Line]) -> None:
-        if not self._is_shown:
-            return
-        self._records += len(lines)
-        self._bytes += sum(len(line.content) + 1 for line in lines)
-        if time.monotonic() >= self._next_time:
-            bar = f"[{'#' * min(_WIDTH, _WIDTH * self._bytes // self._size):{_WIDTH}}] " if self._size else ""
-            print(f"\r{bar}{self._records:,} records", end="", file=sys.stderr, flush=True)
-            self._next_time, self._has_drawn = time.monotonic() + 0.2, True
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        if self._has_drawn:
-            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+    # Its own lock is a semaphore, which a tool that dies of a closed pipe would leave behind.
+    tqdm.set_lock(threading.RLock())
+    is_sized = all(os.path.isfile(path) and not path.lower().endswith(".gz") for path in files)
+    size = sum(map(os.path.getsize, files)) if is_sized else None
+    with tqdm(total=size, unit="B" if size else " records", unit_scale=True, delay=_QUIET_SECONDS, leave=False) as bar:
+        yield lambda lines: bar.update(sum(len(line.content) + 1 for line in lines) if size else len(lines))

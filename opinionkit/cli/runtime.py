@@ -8,12 +8,14 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from typing import TYPE_CHECKING, Any, BinaryIO, TypeVar
 
 import click
 
+from opinionkit.cli.arguments import CheckedCommand
 from opinionkit.errors import InputError, OpinionkitError, RecordError
+from opinionkit.files import display_name
 from opinionkit.printable import printable
 
 if TYPE_CHECKING:
@@ -26,14 +28,18 @@ Prepared = TypeVar("Prepared")
 
 def say(message: object) -> None:
     """One line on standard error, under the tool's name."""
+    _say_as(click.get_current_context().find_root().command.name, message)
+
+
+def _say_as(tool: str | None, message: object) -> None:
     clear_line = "\r\x1b[K" if sys.stderr.isatty() else ""
-    print(
-        f"{clear_line}{click.get_current_context().find_root().command.name}: {printable(str(message))}",
-        file=sys.stderr,
-    )
+    # A message that cannot be written must not cost the records that follow.
+    with suppress(OSError):
+        os.write(2, f"{clear_line}{tool}: {printable(str(message))}\n".encode(sys.stderr.encoding, "backslashreplace"))
 
 
 def write(content: bytes) -> None:
+    """Write to standard output."""
     # Unbuffered, so that the next tool gets each answer at once and a full disk is reported here and not at exit.
     remaining = memoryview(content)
     try:
@@ -56,8 +62,18 @@ def _exit_on_interrupt() -> None:
     threading.Thread(target=lambda: os.read(interrupts, 1) and os._exit(130), daemon=True).start()
 
 
-class Tool(click.Command):
+def _fill_closed_streams() -> None:
+    """Keep our own files off the descriptor of a closed stream. Using a closed input or output is still an error."""
+    for name, mode, access in (("stdin", "r", os.O_WRONLY), ("stdout", "w", os.O_RDONLY), ("stderr", "w", os.O_WRONLY)):
+        if getattr(sys, name) is None:
+            setattr(sys, name, os.fdopen(os.open(os.devnull, access), mode, encoding="utf-8", closefd=False))
+
+
+class Tool(CheckedCommand):
+    """A command that ends quietly on a signal, and with one line on an error."""
+
     def main(self, *args: Any, **kwargs: Any) -> Any:
+        _fill_closed_streams()
         # Dying of this signal is quiet, and the shell reports it as 141.
         if hasattr(signal, "SIGPIPE"):
             signal.signal(signal.SIGPIPE, signal.SIG_DFL)
@@ -68,7 +84,12 @@ class Tool(click.Command):
         os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
         # Records are mostly small dicts that live for one batch; looking for cycles among them is wasted.
         gc.set_threshold(100_000, 5, 5)
-        return super().main(*args, **kwargs)
+        try:
+            return super().main(*args, **kwargs)
+        except OSError as error:  # click could not write the help or the version
+            _say_as(self.name, f"cannot write the output: {error.strerror}")
+            # A normal exit would try to write it again.
+            os._exit(1)
 
     def invoke(self, ctx: click.Context) -> Any:
         import warnings
@@ -80,7 +101,8 @@ class Tool(click.Command):
             except OpinionkitError as error:
                 say(error)
             except OSError as error:
-                say(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or error)
+                place = f"{display_name(str(error.filename))}: " if error.filename else ""
+                say(f"{place}{error.strerror or error}")
             except MemoryError:
                 say("out of memory")
             ctx.exit(1)
@@ -88,6 +110,8 @@ class Tool(click.Command):
 
 class ToolGroup(Tool, click.Group):
     """A tool with subcommands."""
+
+    command_class = CheckedCommand
 
 
 class Inputs:
@@ -99,6 +123,7 @@ class Inputs:
         self._strict, self._rejects = strict, rejects
 
     def fail(self, error: InputError, line: Line | None = None) -> None:
+        """Report a bad record or file, and keep its line if the user asked for that."""
         self.failures += 1
         if self.failures <= MOST_MESSAGES:
             say(f"{line}: {error}" if line else error)
@@ -109,10 +134,10 @@ class Inputs:
 
     def batches(self, prepare: Callable[[dict[str, Any]], Prepared]) -> Iterator[list[Prepared]]:
         """What `prepare` makes of each good record, in batches of whatever has arrived."""
-        from opinionkit.cli.progress import Progress
+        from opinionkit.cli.progress import progress
         from opinionkit.records.jsonl import decode
 
-        with Progress(self.files, click.get_current_context().command.name == "op-parse") as progress:
+        with progress(self.files, click.get_current_context().command.name == "op-parse") as advance:
             for lines in self._lines():
                 batch: list[Prepared] = []
                 for line in lines:
@@ -124,7 +149,7 @@ class Inputs:
                         self.fail(error, line)
                 if batch:
                     yield batch
-                progress.advance(lines)
+                advance(lines)
 
     def _lines(self) -> Iterator[list[Line]]:
         from opinionkit.records.jsonl import line_batches
@@ -136,6 +161,7 @@ class Inputs:
                 self.fail(error)
 
     def each(self, prepare: Callable[[dict[str, Any]], Prepared]) -> Iterator[Prepared]:
+        """What `prepare` makes of each good record, one at a time."""
         for batch in self.batches(prepare):
             yield from batch
 
@@ -143,16 +169,9 @@ class Inputs:
 @contextmanager
 def reading(files: Sequence[str], strict: bool, rejects: str | None) -> Iterator[Inputs]:
     """An Inputs whose failures, if any, end the tool with status 1."""
-    if rejects and os.path.exists(rejects):
-        read = [
-            os.fstat(0) if path == "-" else os.stat(path)
-            for path in files or ["-"]
-            if path == "-" or os.path.exists(path)
-        ]
-        if os.path.isfile(rejects) and any(os.path.samestat(os.stat(rejects), each) for each in read):
-            raise click.UsageError("--rejects names an input file, which it would overwrite")
     with ExitStack() as stack:
-        inputs = Inputs(files, strict, stack.enter_context(open(rejects, "wb", buffering=0)) if rejects else None)
+        # Each line is appended in one write, so any number of tools can share the file.
+        inputs = Inputs(files, strict, stack.enter_context(open(rejects, "ab", buffering=0)) if rejects else None)
         yield inputs
     if inputs.failures > MOST_MESSAGES:
         say(f"{inputs.failures - MOST_MESSAGES} more bad records; {inputs.failures} in all")
@@ -161,12 +180,14 @@ def reading(files: Sequence[str], strict: bool, rejects: str | None) -> Iterator
 
 
 def write_batch(records: Iterable[Any]) -> None:
+    """Write records to standard output as JSON Lines."""
     from opinionkit.records.jsonl import encode
 
     write(b"".join(map(encode, records)))
 
 
 def run_filter(stage: Stage, inputs: Inputs) -> None:
+    """Pass the good records through a stage to standard output."""
     from opinionkit.records.stage import BATCH_RECORDS
 
     if stage.needs_everything:

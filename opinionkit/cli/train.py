@@ -27,7 +27,7 @@ _output = click.option(
     "--output",
     metavar="PATH",
     required=True,
-    type=click.Path(path_type=Path),
+    type=click.Path(writable=True, path_type=Path),
     callback=_writable,
     help="The file to write.",
 )

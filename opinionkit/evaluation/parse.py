@@ -11,8 +11,8 @@ from opinionkit.records.validation import checked, gold
 _MEASURES = ("las", "uas", "upos", "lemma", "words", "sentences")
 
 
-def _facts(sentences: Sequence[Sentence]) -> dict[str, Counter[object]]:
-    facts: dict[str, Counter[object]] = {measure: Counter() for measure in _MEASURES}
+def _facts(sentences: Sequence[Sentence]) -> dict[str, Counter[Any]]:
+    facts: dict[str, Counter[Any]] = {measure: Counter() for measure in _MEASURES}
     for sentence in sentences:
         facts["sentences"][sentence["start"], sentence["end"]] += 1
         places = [None, *((word["start"], word["end"]) for word in sentence["words"])]
@@ -28,6 +28,9 @@ def _facts(sentences: Sequence[Sentence]) -> dict[str, Counter[object]]:
 def _count(record: Mapping[str, Any]) -> Counts:
     truth, guess = _facts(gold(record, "sentences")), _facts(checked(record, needs=("sentences",))["sentences"])
     counts: Counts = {measure: (truth[measure] & guess[measure]).total() for measure in _MEASURES}
+    # As in the official scorer, any lemma is right for a word whose gold lemma is "_".
+    unknown = Counter(place for place, lemma in truth["lemma"].elements() if lemma == "_")
+    counts["lemma"] += (unknown & Counter(place for place, lemma in guess["lemma"].elements() if lemma != "_")).total()
     return counts | {f"all_{measure}": truth[measure].total() + guess[measure].total() for measure in _MEASURES}
 
 

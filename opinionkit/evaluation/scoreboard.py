@@ -7,22 +7,29 @@ from typing import Any
 from opinionkit.evaluation.bootstrap import Tally, scores
 from opinionkit.evaluation.task import Counts, Task
 from opinionkit.printable import printable
+from opinionkit.records.lookup import find_field
+
+NO_GROUP = "null"
 
 
-def field_value(record: Mapping[str, Any], path: str) -> str:
-    """A field, or one inside another such as `gold.side`, as a group's name."""
-    value: Any = record
-    for name in [path] if path in record else path.split("."):
-        value = value.get(name) if isinstance(value, dict) else None
-    return "null" if value is None else str(value)
+def group_name(record: Mapping[str, Any], path: str) -> str | None:
+    """The value of a field, as the name of the record's group. None when the record lacks the field."""
+    try:
+        value = find_field(record, path)
+    except KeyError:
+        return None
+    return NO_GROUP if value is None else str(value).strip()
 
 
 class Scoreboard:
+    """The counts of one or two runs, for all the records and for each group of them."""
+
     def __init__(self, task: Task) -> None:
         self._task = task
         self._tallies: dict[str | None, tuple[Tally, Tally]] = defaultdict(lambda: (Tally(), Tally()))
 
     def add(self, group: str | None, counts: Counts, other: Counts | None) -> None:
+        """Add a record's counts, and in a paired test those of the other run."""
         for name in {None, group}:
             self._tallies[name][0].add(counts)
             if other is not None:
@@ -42,6 +49,7 @@ class Scoreboard:
 
 
 def table_lines(results: Mapping[str, Any]) -> Iterator[str]:
+    """The lines of the table that op-eval prints."""
     for title, block in [*results.get("groups", {}).items(), ("all", results)]:
         yield f"{printable(title)} ({block['records']:,} records)"
         for name, score in block["metrics"].items():

@@ -50,20 +50,35 @@ class Stage(ABC):
 
 
 def check_choice(what: str, chosen: str, choices: Iterable[str]) -> str:
+    """The choice, if it is one of the choices. Otherwise an InputError lists them."""
     if chosen not in choices:
         raise InputError(f"unknown {what} {chosen!r}; choose from {', '.join(choices)}")
     return chosen
 
 
+def _control_groups(membership: Path) -> set[Path]:
+    """This process's CPU control groups and all those above them, as relative paths."""
+    groups = {Path()}
+    with suppress(OSError, ValueError):
+        for line in membership.read_text().splitlines():
+            _, controllers, path = line.split(":", 2)
+            if not controllers or "cpu" in controllers.split(","):
+                groups.update([own := Path(path.lstrip("/")), *own.parents])
+    return groups
+
+
 @cache
-def usable_cores(cgroup: Path = Path("/sys/fs/cgroup")) -> int:
-    """The cores that this process may run on, or fewer under a container's CPU quota."""
+def usable_cores(cgroup: Path = Path("/sys/fs/cgroup"), membership: Path = Path("/proc/self/cgroup")) -> int:
+    """The cores that this process may run on, or fewer under the CPU quota of a container, a service or a job."""
+    # joblib.cpu_count reads only the topmost quota.
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    for files in (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]):
-        with suppress(OSError, ValueError):
-            quota, period = map(int, " ".join((cgroup / name).read_text() for name in files).split())
-            if quota > 0:
-                cores = min(cores, math.ceil(quota / period))
+    for group in _control_groups(membership):
+        version_1 = [cgroup / "cpu" / group / name for name in ("cpu.cfs_quota_us", "cpu.cfs_period_us")]
+        for files in ([cgroup / group / "cpu.max"], version_1):
+            with suppress(OSError, ValueError):
+                quota, period = map(int, " ".join(file.read_text() for file in files).split())
+                if quota > 0:
+                    cores = min(cores, math.ceil(quota / period))
     return cores
 
 

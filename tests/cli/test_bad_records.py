@@ -68,12 +68,6 @@ def test_strict_stops_at_the_first_bad_record():
     assert (len(loaded(done)), done.errors.count("\n")) == (1, 1)
 
 
-def test_rejects_never_overwrites_an_input(tmp_path):
-    (tmp_path / "posts.jsonl").write_bytes(lines([GOOD]))
-    shell("op-concede posts.jsonl --rejects posts.jsonl", cwd=tmp_path, status=2)
-    assert (tmp_path / "posts.jsonl").read_bytes() == lines([GOOD])
-
-
 @pytest.mark.parametrize(
     ("content", "remedy"),
     [

@@ -105,3 +105,16 @@ def test_parse_ignores_subtypes_and_counts_wrong_heads():
         word.update(change)
     scores = values("op-eval parse", [record | {"gold": gold}])
     assert (scores["words"], scores["uas"], scores["las"]) == (1, 0.75, 0.5)
+
+
+def test_the_field_of_the_groups_is_found_in_any_case_or_is_an_error():
+    posts = [sided("a", "a", Region="north"), sided("a", "b", Region="south "), sided("a", "a")]
+    assert list(through("op-eval side --json --by region", posts)[0]["groups"]) == ["north", "null", "south"]
+    done = shell("op-eval side --by area", posts[:1], status=1)
+    assert (done.stdout, done.errors.endswith("text, side, gold.side, Region\n")) == (b"", True)
+
+
+def test_any_lemma_is_right_where_the_gold_has_none():
+    record, truth = stated(["+a", "+b", "+c", "+_"]), stated(["+a", "+b", "+c", "+_"])["sentences"]
+    truth[0]["words"][0]["lemma"], truth[0]["words"][1]["lemma"] = "_", "other"
+    assert values("op-eval parse", [record | {"gold": {"sentences": truth}}])["lemma"] == 3 / 4
