@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from opinionkit.records.stage import Stage
 
 MOST_MESSAGES = 20
+_WRITE_BYTES = 1 << 20
 Prepared = TypeVar("Prepared")
 
 
@@ -38,7 +39,7 @@ def _say_as(tool: str | None, message: object) -> None:
         os.write(2, f"{clear_line}{tool}: {printable(str(message))}\n".encode(sys.stderr.encoding, "backslashreplace"))
 
 
-def write(content: bytes) -> None:
+def write(content: bytes | bytearray) -> None:
     """Write to standard output."""
     # Unbuffered, so that the next tool gets each answer at once and a full disk is reported here and not at exit.
     remaining = memoryview(content)
@@ -183,7 +184,14 @@ def write_batch(records: Iterable[Any]) -> None:
     """Write records to standard output as JSON Lines."""
     from opinionkit.records.jsonl import encode
 
-    write(b"".join(map(encode, records)))
+    # Not joined: orjson gives even a short line a buffer of kilobytes, and a table has millions of lines.
+    pending = bytearray()
+    for record in records:
+        pending += encode(record)
+        if len(pending) >= _WRITE_BYTES:
+            write(pending)
+            pending = bytearray()
+    write(pending)
 
 
 def run_filter(stage: Stage, inputs: Inputs) -> None:

@@ -26,6 +26,8 @@ def target_key(target: Target, debate: Debate) -> tuple[str, int | None]:
 
 @dataclass
 class DebateCounts:
+    """What op-mine counted for one pair of topics."""
+
     debate: Debate
     window: int
     documents: int = 0
@@ -33,7 +35,7 @@ class DebateCounts:
     """For each side, the documents that name its topic."""
     near: dict[tuple[str, str], Counter[TopicPolarity]] = field(default_factory=lambda: defaultdict(Counter))
     """For each target and polarity, how often it stood in the vicinity of each opinion about a topic."""
-    nouns: dict[str, Counter[int]] = field(default_factory=lambda: defaultdict(Counter))
+    nouns: dict[str, list[int]] = field(default_factory=lambda: defaultdict(lambda: [0, 0]))
     """For each noun, the documents that it shares with each side's topic."""
 
     def support(self, target: str, polarity: str, smoothing: float = 0) -> tuple[float, float]:
@@ -44,11 +46,12 @@ class DebateCounts:
 
     def closer_topic(self, noun: str) -> int | None:
         """The side whose topic has the higher PMI with a noun. The noun's own frequency cancels out."""
-        shared = self.nouns.get(noun, Counter())
+        shared = self.nouns.get(noun, (0, 0))
         first, second = shared[0] * max(1, self.mentions[1]), shared[1] * max(1, self.mentions[0])
         return None if first == second else int(second > first)
 
     def rows(self) -> Iterator[dict[str, Any]]:
+        """This debate's header, pairs and nouns, as JSON objects."""
         names = self.debate.names
         yield {
             "format": FORMAT,
@@ -65,8 +68,8 @@ class DebateCounts:
                 for name, row in counts.items()
             }
             yield {"target": target, "polarity": polarity, "counts": counts, "probabilities": shares}
-        for noun, shared in sorted(self.nouns.items()):
-            yield {"noun": noun, "documents": {name: shared[side] for side, name in enumerate(names)}}
+        for noun in sorted(self.nouns):
+            yield {"noun": noun, "documents": dict(zip(names, self.nouns[noun], strict=True))}
 
 
 def _count(value: Any) -> int:
@@ -98,7 +101,8 @@ def _pair_counts(row: Mapping[str, Any], debate: Debate) -> Counter[TopicPolarit
     for cell, share in cells("probabilities").items() if "probabilities" in row else ():
         if abs(share - seen[cell] / (seen.total() or 1)) > 0.005:
             raise RecordError('"probabilities" do not follow from "counts"; edit the counts and delete "probabilities"')
-    return seen
+    # Most cells are zero, and would take most of a table's memory.
+    return +seen
 
 
 class Associations:
@@ -155,6 +159,7 @@ class Associations:
         return row.get("format") == FORMAT or self._open is not None
 
     def add_row(self, row: Mapping[str, Any]) -> None:
+        """Add a header, or a pair or noun of the last header's debate. A bad row raises RecordError."""
         try:
             self._open = self._add_row(row, self._open)
         except (KeyError, TypeError, AttributeError):
@@ -170,9 +175,10 @@ class Associations:
         elif counts is None:
             raise RecordError("not an association table: its first line must be the header that op-mine writes")
         elif "noun" in row:
-            counts.nouns[normalized(row["noun"])].update(
-                {side: _count(n) for side, n in _by_side(row, "documents", counts.debate)}
-            )
+            shared = {side: _count(n) for side, n in _by_side(row, "documents", counts.debate)}
+            totals = counts.nouns[normalized(row["noun"])]
+            for side, documents in shared.items():
+                totals[side] += documents
         else:
             counts.near[normalized(row["target"]), _polarity(row["polarity"])].update(_pair_counts(row, counts.debate))
         return counts

@@ -115,3 +115,17 @@ def test_a_bad_table_names_its_line(rows, cause):
     errors = shell("op-mine --merge", rows, status=1).errors
     assert f"<stdin>:{len(rows)}: " in errors
     assert cause in errors
+
+
+def test_merging_takes_little_memory_for_each_row():
+    header = {"format": "opinionkit-associations", "version": 1, "topics": ["a", "b"], "window": 5}
+    rows = [header | {"documents": 1, "mentions": {}}]
+    rows += [{"noun": f"n{number}", "documents": {"a": 1, "b": 0}} for number in range(10_000)]
+    program = (
+        "import atexit, sys, tracemalloc, opinionkit.stance.mining; from opinionkit.cli.mine import main; "
+        "tracemalloc.start(); atexit.register(lambda: print(tracemalloc.get_traced_memory()[1], file=sys.stderr)); "
+        "main()"
+    )
+    done = shell(f"python -c '{program}' --merge", rows)
+    assert done.stdout.count(b"\n") == len(rows)
+    assert int(done.errors) < 1000 * len(rows)
