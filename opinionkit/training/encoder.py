@@ -63,7 +63,9 @@ class Layer(nn.Module):
         batch, length, _ = hidden.shape
         query, key, value = self.qkv(hidden).view(batch, length, 3, self.heads, -1).permute(2, 0, 3, 1, 4)
         if relative is None:
-            attended = functional.scaled_dot_product_attention(query, key, value, padding)
+            # In bfloat16 the fused kernel takes a third of a training step on short windows.
+            with torch.autocast("cpu", enabled=False):
+                attended = functional.scaled_dot_product_attention(query.float(), key.float(), value.float(), padding)
         else:
             position_query, position_key = self.position_projections(relative)
             steps = torch.arange(length)
