@@ -119,11 +119,20 @@ def side(topics: list[list[str]] | None) -> Task:
 
 
 @_scoring
-def pairs() -> Task:
+@click.option("--no-pronouns", is_flag=True, help="Leave out targets that are pronouns, for a corpus that marks none.")
+def pairs(no_pronouns: bool) -> Task:
     """Score opinions and their targets against gold.opinions."""
-    from opinionkit.evaluation.pairs import PAIRS
+    from opinionkit.evaluation.pairs import pairs_task
 
-    return PAIRS
+    return pairs_task(no_pronouns)
+
+
+@_scoring
+def targets() -> Task:
+    """Score the polarity towards each of gold.targets."""
+    from opinionkit.evaluation.targets import TARGETS
+
+    return TARGETS
 
 
 @_scoring

@@ -78,6 +78,7 @@ class Evidence(TypedDict):
 class Gold(TypedDict, total=False):
     side: str | None
     opinions: list[Opinion]
+    targets: list[Target]
     sentences: list[Sentence]
 
 

@@ -79,18 +79,22 @@ def _check_source(source: Any, text: str) -> None:
             _check_offsets(source["head"], text, "a source's head")
 
 
+def _check_targets(targets: Any, text: str) -> None:
+    for target in _listed(targets, "targets"):
+        _check_span(target, text, "a target")
+        _check_polarity(target, None)
+        if type(target.get("lemma", "")) is not str:
+            raise RecordError('a target\'s "lemma" is not a string')
+        for link in ("refers_to", "owner"):
+            if link in target:
+                _check_span(target[link], text, f'a target\'s "{link}"')
+
+
 def check_opinions(opinions: Any, text: str) -> None:
     for opinion in _listed(opinions, "opinions"):
         _check_span(opinion, text, "an opinion")
         _check_polarity(opinion, "neutral")
-        for target in _listed(opinion.get("targets", []), "targets"):
-            _check_span(target, text, "a target")
-            _check_polarity(target, None)
-            if type(target.get("lemma", "")) is not str:
-                raise RecordError('a target\'s "lemma" is not a string')
-            for link in ("refers_to", "owner"):
-                if link in target:
-                    _check_span(target[link], text, f'a target\'s "{link}"')
+        _check_targets(opinion.get("targets", []), text)
         if opinion.get("source") is not None:
             _check_source(opinion["source"], text)
         for source in _listed(opinion.get("sources", []), "sources"):
@@ -142,6 +146,6 @@ def gold(record: Mapping[str, Any], field: str) -> Any:
     labels = record.get("gold")
     if not isinstance(labels, dict) or field not in labels:
         raise RecordError(f'no "gold.{field}"; only labelled records can be scored or learned from')
-    if field in _CHECKS:
-        _CHECKS[field](labels[field], check_text(record))
+    if check := (_CHECKS | {"targets": _check_targets}).get(field):
+        check(labels[field], check_text(record))
     return labels[field]

@@ -9,6 +9,7 @@ FEMININE = frozenset({"she", "her", "hers", "herself"})
 NEUTER = frozenset({"it", "its", "itself"})
 THIRD_PERSON_PLURAL = frozenset({"they", "them", "their", "theirs", "themselves"})
 PERSONAL_PRONOUNS = FIRST_PERSON | SECOND_PERSON | MASCULINE | FEMININE | NEUTER | THIRD_PERSON_PLURAL
+DEMONSTRATIVES = frozenset({"this", "that", "these", "those"})
 # Forums run "I" together with other words.
 _RUN_TOGETHER = frozenset({"im", "id", "ive", "imo", "imho"})
 

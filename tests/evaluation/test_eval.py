@@ -50,7 +50,7 @@ def test_gates():
     assert "0 to 1" in shell("op-eval side --min accuracy=80", POSTS, status=2).errors
 
 
-@pytest.mark.parametrize("task", ["side", "pairs", "sources", "parse"])
+@pytest.mark.parametrize("task", ["side", "pairs", "targets", "sources", "parse"])
 def test_records_without_gold_are_refused(task):
     done = shell(f"op-eval {task}", [stated(["+Kobo"], side="Kobo")], status=1)
     assert (done.stdout, 'no "gold.' in done.errors) == (b"", True)
@@ -75,6 +75,34 @@ def test_pairs_match_one_to_one():
     ]
     scores = values("op-eval pairs", [{"text": text, "opinions": guesses, "gold": {"opinions": gold}}])
     assert (scores["overlap_precision"], scores["overlap_recall"], scores["exact_recall"]) == (0.5, 1, 0.5)
+
+
+def test_pronoun_targets_can_be_left_out():
+    text = "It is good, and the soup is hot"
+    found = [
+        span(text, opinion) | {"targets": [span(text, target) | {"polarity": "positive"}]}
+        for opinion, target in (("good", "It"), ("hot", "soup"))
+    ]
+    record = {"text": text, "opinions": found, "gold": {"opinions": found[1:]}}
+    assert values("op-eval pairs", [record])["overlap_precision"] == 0.5
+    assert values("op-eval pairs --no-pronouns", [record])["overlap_precision"] == 1
+
+
+def test_a_target_without_an_opinion_is_neutral():
+    text = "Ann Lee is wise, Bob lies, and Cy and Di left"
+
+    def targets(**polarities):
+        return [span(text, name) | {"polarity": polarity} for name, polarity in polarities.items()]
+
+    gold = targets(**{"Ann Lee": "positive"}, Bob="negative", Cy="neutral", Di="negative")
+    opinions = [span(text, "wise") | {"targets": targets(Lee="positive", Bob="negative")}]
+    scores = values("op-eval targets", [{"text": text, "opinions": opinions, "gold": {"targets": gold}}])
+    assert (scores["accuracy"], scores["neutral_precision"], scores["negative_recall"]) == (0.75, 0.5, 0.5)
+    assert scores["macro_f1"] == pytest.approx((1 + 2 / 3 + 2 / 3) / 3)
+    assert (
+        "polarity"
+        in shell("op-eval targets", [{"text": text, "gold": {"targets": [span(text, "Cy")]}}], status=1).errors
+    )
 
 
 def test_sources_by_overlap_and_by_head():
