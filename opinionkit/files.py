@@ -36,11 +36,17 @@ def open_bytes(path: FilePath) -> Iterator[BufferedIOBase]:
 
 
 @contextmanager
-def open_text(path: FilePath, encoding: str = "utf-8", remedy: str = "save it as UTF-8") -> Iterator[TextIO]:
-    """Like `open_bytes`, decoded, with line ends of every kind read as a line feed."""
+def open_text(
+    path: FilePath,
+    encoding: str = "utf-8",
+    remedy: str = "save it as UTF-8",
+    errors: str = "strict",
+    newline: str | None = None,
+) -> Iterator[TextIO]:
+    """Like `open_bytes`, decoded. `errors` and `newline` are those of `open`."""
     with open_bytes(path) as stream:
         try:
-            yield TextIOWrapper(stream, encoding=encoding)  # type: ignore[type-var]
+            yield TextIOWrapper(stream, encoding, errors, newline)  # type: ignore[type-var]
         except UnicodeError as error:
             raise InputError(f"{display_name(path)}: not {encoding} text; {remedy}") from error
 

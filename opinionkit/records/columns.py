@@ -5,13 +5,26 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, cast
 
-from opinionkit.errors import InputError, RecordError
-from opinionkit.records.model import Record, updated
-from opinionkit.records.tables import column_key
+from opinionkit.errors import RecordError
+from opinionkit.records.lookup import column_key, find_field, find_name, listed_fields
+from opinionkit.records.model import Record, retired, updated
 from opinionkit.records.validation import check_text
 
 # The columns that tools read, whatever their case in the user's file.
 _KNOWN = {column_key(name): name for name in ("text", "id", "topics", "debate", "author", "reply_to", "agrees")}
+_BETWEEN_TOPICS = re.compile(r"(?i)\svs\.?\s|\sversus\s|[|;]")
+
+
+class MissingColumnError(RecordError):
+    """A row lacks a column that the user named."""
+
+
+def _stripped(cell: Any) -> Any:
+    return cell.strip() if isinstance(cell, str) else cell
+
+
+def _is_blank(cell: Any) -> bool:
+    return _stripped(cell) in (None, "", [])
 
 
 def _names(topic: Any) -> Any:
@@ -22,50 +35,67 @@ def _names(topic: Any) -> Any:
     return names if len(names) > 1 else names[0]
 
 
-def _topics(cells: Sequence[Any]) -> Any:
-    if len(cells) == 1 and not isinstance(cells[0], str):
-        return cells[0]
-    return [
-        _names(topic) for topic in (cells if len(cells) > 1 else re.split(r"(?i)\svs\.?\s|\sversus\s|[|;]", cells[0]))
-    ]
+def _topics(cells: Sequence[Any], claims: Sequence[Any]) -> list[Any]:
+    """A lone cell may hold all the topics. A blank cell is no topic, so debates may differ in their number."""
+    if len(cells) == 1 and not claims:
+        if isinstance(cells[0], list):
+            return cells[0]
+        cells = _BETWEEN_TOPICS.split(cells[0]) if isinstance(cells[0], str) else cells
+    return [topic for topic in (*map(_names, cells), *map(_stripped, claims)) if not _is_blank(topic)]
+
+
+def _holds_records(value: Any) -> bool:
+    if isinstance(value, dict):
+        return any(map(_holds_records, value.values()))
+    return isinstance(value, list) and any(isinstance(item, dict) for item in value)
 
 
 @dataclass(frozen=True)
 class Columns:
+    """The columns that the user named. In JSON, a name may be a dotted path."""
+
     text: str = "text"
     id: str | None = None
-    topics: Sequence[str] = ()
-    """Two columns with a topic each, or one with both, as in "Firefox vs Opera"."""
+    topic: Sequence[str] = ()
+    """Columns with a topic each, or one with all of them, as in "Firefox vs Opera"."""
+    claim: Sequence[str] = ()
+    """Columns with a topic each that is never split."""
     gold: str | None = None
 
-    def record(self, row: Mapping[str, Any], is_table: bool) -> Record:
-        """The named columns move to their fields, and the others pass through."""
+    def record(self, row: Mapping[str, Any]) -> Record:
+        """The named columns move to their fields, and the others pass through. A nested field is copied."""
         rest = dict(row)
-        by_key = {column_key(name): name for name in reversed(rest)}
 
         def take(column: str) -> Any:
-            if (name := column if column in row else by_key.get(column_key(column))) is None:
-                raise (InputError if is_table else RecordError)(
-                    f'no column is called "{column}"; the columns are: {", ".join(row)}'
-                )
-            rest.pop(name, None)
-            return row[name]
+            try:
+                value = find_field(row, column)
+            except KeyError:
+                remedy = "; --records names a list of records" if _holds_records(row) else ""
+                raise MissingColumnError(
+                    f'no column is called "{column}"; the columns are: {listed_fields(row)}{remedy}'
+                ) from None
+            if (name := column if column in row else find_name(row, column)) is not None:
+                rest.pop(name, None)
+            return value
 
         own = {"id": take(self.id)} if self.id else {}
         own["text"] = take(self.text)
-        topics = [take(column) for column in self.topics]
-        label = take(self.gold) if self.gold else ""
-        for key, field in _KNOWN.items():
-            if by_key.get(key) in rest and field not in rest:
-                rest[field] = rest.pop(by_key[key])
-        if not topics and isinstance(rest.get("topics"), str):
-            topics = [rest.pop("topics")]
-        if any(topics):
-            own["topics"] = _topics(topics)
+        cells, claims = list(map(take, self.topic)), list(map(take, self.claim))
+        label = take(self.gold) if self.gold else None
+        for name in list(rest):
+            if (field := _KNOWN.get(column_key(name))) and field not in rest:
+                rest[field] = rest.pop(name)
+        record = cast(Record, rest)
+        if cells or claims:
+            record = retired(record, ["topics"])
+        elif isinstance(rest.get("topics"), str):
+            cells = [rest.pop("topics")]
+        if topics := _topics(cells, claims):
+            own["topics"] = topics
         # A blank label is no label. The side of a post that favours neither is written "neither" or "none".
-        if label := label.strip() if isinstance(label, str) else label:
+        if not _is_blank(label):
             earlier = rest.get("gold")
-            own["gold"] = (earlier if isinstance(earlier, dict) else {}) | {"side": label}
-        record = updated(cast(Record, rest), **own)
+            own["gold"] = (earlier if isinstance(earlier, dict) else {}) | {"side": _stripped(label)}
+        record = updated(record, **own)
         check_text(record)
         return cast(Record, {name: None for name in ("id", "text") if name in record} | dict(record))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from opinionkit.errors import RecordError
 from opinionkit.records.model import Record, Sentence, Word
+from opinionkit.records.rows import undecoded
 from opinionkit.records.validation import check_tree
 
 _COMMENT = re.compile(r"#\s*(newdoc|newpar|sent_id|text(?=\s*=))(?:\s+id)?\s*(?:=\s*(.*))?$")
@@ -17,6 +18,9 @@ class _Block:
     line: int
     comments: dict[str, str] = field(default_factory=dict)
     rows: list[list[str]] = field(default_factory=list)
+    has_words: bool = False
+    """False while it has only empty nodes and a range."""
+    flaw: tuple[int, str] | None = None
 
 
 def _blocks(lines: Iterable[str]) -> Iterator[_Block]:
@@ -24,19 +28,17 @@ def _blocks(lines: Iterable[str]) -> Iterator[_Block]:
     for number, raw in enumerate(lines, 1):
         line = raw.lstrip("\ufeff").strip()
         # A comment or a first word also ends a sentence, for files that were joined without a blank line.
-        if (
-            block
-            and block.rows
-            and (not line or (line.startswith(("#", "1\t", "1-")) and block.rows[-1][0][:2] != "1-"))
-        ):
+        if block and block.rows and (not line or (line.startswith(("#", "1\t", "1-", "0.")) and block.has_words)):
             yield block
             block = None
         if line:
             block = block or _Block(number)
+            block.flaw = block.flaw or undecoded(line, number)
             if comment := _COMMENT.match(line):
                 block.comments[comment[1]] = comment[2] or ""
             elif not line.startswith("#"):
                 block.rows.append(line.split("\t"))
+                block.has_words |= block.rows[-1][0].isdigit()
     if block and block.rows:
         yield block
 
@@ -63,7 +65,10 @@ def _tokens(rows: list[list[str]]) -> list[tuple[list[str], list[list[str]]]]:
     return tokens
 
 
-def _sentence(block: _Block, offset: int) -> tuple[str, Sentence]:
+def _sentence(block: _Block, offset: int, fills_lemmas: bool) -> tuple[str, Sentence, bool]:
+    """The sentence's text, its words, and whether a space follows it."""
+    if block.flaw:
+        raise RecordError(block.flaw[1])
     tokens = _tokens(block.rows)
     text = block.comments.get("text", "")
     if "".join(text.split()) != "".join("".join(token[1] for token, _ in tokens).split()):
@@ -82,7 +87,7 @@ def _sentence(block: _Block, offset: int) -> tuple[str, Sentence]:
                     text=text[start:end],
                     start=offset + start,
                     end=offset + end,
-                    lemma=row[1] if row[2] == "_" else row[2],
+                    lemma=row[1] if row[2] == "_" and fills_lemmas else row[2],
                     upos=row[3],
                     head=int(row[6]),
                     deprel=row[7],
@@ -90,18 +95,23 @@ def _sentence(block: _Block, offset: int) -> tuple[str, Sentence]:
             )
         used += len(form)
     check_tree([word["head"] for word in words])
-    return text, Sentence(start=offset, end=offset + len(text), words=words)
+    return text, Sentence(start=offset, end=offset + len(text), words=words), "SpaceAfter=No" not in tokens[-1][0][9]
 
 
 def _raise(error: RecordError) -> None:
     raise error
 
 
-def read_conllu(lines: Iterable[str], name: str, reject: Callable[[RecordError], None] = _raise) -> Iterator[Record]:
-    """A record for each `# newdoc`, or for each sentence that is in no document."""
+def read_conllu(
+    lines: Iterable[str], name: str, reject: Callable[[RecordError], None] = _raise, fills_lemmas: bool = True
+) -> Iterator[Record]:
+    """A record for each `# newdoc`, or for each sentence that is in no document.
+
+    With `fills_lemmas`, a word whose lemma is "_" gets its form as its lemma.
+    """
     record = Record()
     parts: list[str] = []
-    in_document = False
+    in_document = is_spaced = False
     for block in _blocks(lines):
         in_document = in_document or "newdoc" in block.comments
         if "newdoc" in block.comments or not in_document:
@@ -109,11 +119,12 @@ def read_conllu(lines: Iterable[str], name: str, reject: Callable[[RecordError],
                 yield record | {"text": "".join(parts)}
             given = block.comments.get("newdoc" if in_document else "sent_id")
             record, parts = Record(id=given or f"{name}:{block.line}", text="", sentences=[]), []
-        gap = "" if not parts else "\n\n" if "newpar" in block.comments else " "
+        gap = "" if not parts else "\n\n" if "newpar" in block.comments else " " if is_spaced else ""
         try:
-            text, sentence = _sentence(block, record["sentences"][-1]["end"] + len(gap) if parts else 0)
+            offset = record["sentences"][-1]["end"] + len(gap) if parts else 0
+            text, sentence, is_spaced = _sentence(block, offset, fills_lemmas)
         except RecordError as error:
-            reject(RecordError(f"{name}:{block.line}: {error}"))
+            reject(RecordError(f"{name}:{block.flaw[0] if block.flaw else block.line}: {error}"))
         else:
             parts.append(gap + text)
             record["sentences"].append(sentence)

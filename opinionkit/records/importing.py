@@ -1,125 +1,118 @@
 """The files that people have, as records."""
 
-import json
-import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
-from functools import partial
-from itertools import groupby
+from dataclasses import dataclass, field, replace
+from itertools import chain, islice
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any
 
 from opinionkit.errors import InputError, RecordError
-from opinionkit.files import FilePath, display_name, open_text
-from opinionkit.records.columns import Columns
+from opinionkit.files import FilePath, display_name
+from opinionkit.methods import IMPORT_FORMATS, WORKBOOK_FORMATS
+from opinionkit.records.columns import Columns, MissingColumnError
 from opinionkit.records.conllu import read_conllu
-from opinionkit.records.jsonl import MAX_LINE_BYTES, Line, decode
+from opinionkit.records.json_rows import JsonReader
+from opinionkit.records.jsonl import Line
 from opinionkit.records.model import Record
 from opinionkit.records.mpqa import read_mpqa
-from opinionkit.records.tables import column_key, read_table
+from opinionkit.records.plain_text import looks_tab_separated, read_plain_text
+from opinionkit.records.rows import Row, read_lines, undecoded
+from opinionkit.records.tables import CSV_DELIMITERS, Layout, read_delimited
 
-_SUFFIXES = {
-    "csv": "csv",
-    "tsv": "tsv",
+_SUFFIXES = {kind: kind for kind in IMPORT_FORMATS if kind != "mpqa"} | {
     "tab": "tsv",
-    "json": "json",
-    "jsonl": "jsonl",
+    "xlsm": "xlsx",
+    "xlsb": "xlsx",
+    "js": "json",
     "ndjson": "jsonl",
     "txt": "text",
-    "conllu": "conllu",
 }
-_BETWEEN_VALUES = re.compile(r"[\s,\[\]]*")
-
-Row = tuple[Line, dict[str, Any]]
+_JSON = ("json", "jsonl")
+_SAMPLE_LINES = 5
 
 
 def format_of(path: FilePath) -> str | None:
+    """The format that a file's ending stands for."""
     return _SUFFIXES.get(Path(display_name(path).lower().removesuffix(".gz")).suffix[1:])
-
-
-def _lines(stream: TextIO, name: str) -> Iterator[str]:
-    for line in iter(partial(stream.readline, MAX_LINE_BYTES), ""):
-        if len(line) == MAX_LINE_BYTES:
-            raise InputError(f"{name}: a line is longer than {MAX_LINE_BYTES >> 20} MB")
-        if "\0" in line:
-            raise InputError(f"{name}: this is not plain text; if it is UTF-16, say so with --encoding")
-        yield line.lstrip("\ufeff")
-
-
-def _json_values(text: str, name: str) -> Iterator[Line]:
-    """Each value of an array, or of a run of pretty-printed objects. Only their extents are taken from this pass."""
-    skimmer, position, number = json.JSONDecoder(parse_int=str), 0, 1
-    while (between := _BETWEEN_VALUES.match(text, position)) and between.end() < len(text):
-        number += between[0].count("\n")
-        try:
-            position = skimmer.raw_decode(text, between.end())[1]
-        except json.JSONDecodeError as error:
-            raise InputError(f"{name}:{error.lineno}: broken JSON: {error.msg}") from None
-        except RecursionError:
-            raise InputError(f"{name}:{number}: the JSON is nested too deep") from None
-        value = text[between.end() : position]
-        yield Line(name, number, value.replace("\n", " ").encode(errors="surrogatepass"))
-        number += value.count("\n")
-    if text.lstrip().startswith("[") and not text.rstrip().endswith("]"):
-        raise InputError(f"{name}:{number}: the JSON array is not closed; is the file cut short?")
 
 
 @dataclass
 class Importer:
+    """Reads files as the options of op-import say."""
+
     reject: Callable[[RecordError, Line | None], None]
     """Called for each bad row; reading goes on if it returns."""
     columns: Columns = field(default_factory=Columns)
     encoding: str = "utf-8"
     unit: str = "line"
+    has_header: bool = True
+    header_line: int | None = None
+    sheet: str | None = None
+    records_path: str | None = None
+    as_gold: bool = False
 
-    def read(self, path: FilePath, kind: str) -> Iterator[Record]:
+    def read(self, path: FilePath, kind: str | None = None) -> Iterator[Record]:
+        """The records of a file in this format, or else in that of its ending. InputError if the rest is unreadable."""
+        for record in self._records(path, kind or format_of(path), is_named=kind is not None):
+            if self.as_gold and "sentences" in record:
+                record["gold"] = {"sentences": record.pop("sentences")}
+            yield record
+
+    def _records(self, path: FilePath, kind: str | None, is_named: bool) -> Iterator[Record]:
+        name = display_name(path)
         if kind == "mpqa":
             yield from read_mpqa(path)
-            return
-        name = display_name(path)
-        with open_text(path, self.encoding, "name its encoding with --encoding, such as cp1252 or utf-16") as stream:
-            lines = _lines(stream, name)
-            if kind == "conllu":
-                yield from read_conllu(lines, name, lambda error: self.reject(error, None))
-                return
-            is_table = kind in ("csv", "tsv")
-            if is_table:
-                rows: Iterator[Row] = read_table(lines, name, kind == "tsv", column_key(self.columns.text), self.reject)
-            else:
-                rows = self._text_rows(lines, name) if kind == "text" else self._json_rows(lines, name, kind)
-            for line, row in rows:
+        elif kind == "conllu":
+            lines = read_lines(path, self.encoding, keeps_line_ends=False)
+            yield from read_conllu(lines, name, lambda error: self.reject(error, None), fills_lemmas=not self.as_gold)
+        else:
+            for line, fields in self.rows(path, kind, is_named):
                 try:
-                    yield self.columns.record(row, is_table)
+                    yield self.columns.record(fields)
                 except RecordError as error:
+                    # Every row of a table has the same columns.
+                    if isinstance(error, MissingColumnError) and kind not in _JSON:
+                        raise InputError(f"{name}: {error}") from None
                     self.reject(error, line)
-                except InputError as error:
-                    raise InputError(f"{name}: {error}") from None
 
-    def _json_rows(self, lines: Iterator[str], name: str, kind: str) -> Iterator[Row]:
-        numbered = (
-            Line(name, n, line.rstrip("\n").encode(errors="surrogatepass"))
-            for n, line in enumerate(lines, 1)
-            if line.strip()
-        )
-        for line in _json_values("".join(lines), name) if kind == "json" else numbered:
-            try:
-                # An array of strings is an array of posts.
-                is_string = kind == "json" and line.content.startswith(b'"')
-                yield line, decode(Line(name, line.number, b'{"text":%s}' % line.content) if is_string else line)
-            except RecordError as error:
-                self.reject(error, line)
+    def rows(self, path: FilePath, kind: str | None, is_named: bool = True) -> Iterator[tuple[Line, dict[str, Any]]]:
+        """The good rows of a table, of JSON or of plain text, with their columns as they stand."""
+        name = display_name(path)
+        for row in self._rows(path, kind, is_named):
+            number, problem = undecoded(row.source, row.number) or (row.number, row.problem)
+            source = row.source.replace("\n", " ") if kind in _JSON else row.source
+            line = Line(name, number, source.encode(errors="surrogateescape"))
+            if problem:
+                self.reject(RecordError(problem), line)
+            else:
+                yield line, row.fields
 
-    def _text_rows(self, lines: Iterator[str], name: str) -> Iterator[Row]:
-        def post_of(numbered: tuple[int, str]) -> int:
-            """Equal for neighbouring lines of one post, and 0 between posts."""
-            number, line = numbered
-            if self.unit == "file":
-                return 1
-            return 0 if not line.strip() else 1 if self.unit == "paragraph" else number
+    def _rows(self, path: FilePath, kind: str | None, is_named: bool) -> Iterator[Row]:
+        name, layout = display_name(path), Layout(self.columns.text, self.has_header, self.header_line)
+        if kind in WORKBOOK_FORMATS:
+            from opinionkit.records.workbooks import read_workbook
 
-        for is_post, group in groupby(enumerate(lines, 1), post_of):
-            if is_post:
-                numbers, parts = zip(*group, strict=True)
-                text = "".join(parts).strip()
-                identity = name if self.unit == "file" else f"{name}:{numbers[0]}"
-                yield Line(name, numbers[0], text.encode(errors="surrogatepass")), {"id": identity, "text": text}
+            return read_workbook(path, self.sheet, layout)
+        lines = read_lines(path, self.encoding, keeps_line_ends=kind in ("csv", "tsv"))
+        if kind in ("csv", "tsv"):
+            return read_delimited(lines, name, "\t" if kind == "tsv" else CSV_DELIMITERS, layout)
+        if kind in _JSON:
+            reader = JsonReader(name, layout, self.records_path.split(".") if self.records_path else ())
+            return reader.document("".join(lines)) if kind == "json" else reader.lines(lines)
+        if replace(self.columns, id=None) != Columns() or not self.has_header:
+            raise InputError(f"{name}: plain text has no columns; if this is a table, give --from tsv or --from csv")
+        start = [] if is_named else list(islice(lines, _SAMPLE_LINES))
+        if looks_tab_separated(start):
+            raise InputError(f"{name}: this looks like a table; give --from tsv, or --from text if it is plain text")
+        return read_plain_text(chain(start, lines), name, self.unit)
+
+
+def read_rows(path: FilePath, column: str) -> Iterator[tuple[Line, dict[str, Any]]]:
+    """The rows of a table whose header has this column, or of JSON, by the file's ending. InputError on a bad one."""
+
+    def stop(error: RecordError, line: Line | None) -> None:
+        raise InputError(f"{line}: {error}")
+
+    if (kind := format_of(path)) not in (formats := ("csv", "tsv", *WORKBOOK_FORMATS, *_JSON)):
+        raise InputError(f"{display_name(path)}: the name must end in one of .{', .'.join(formats)}")
+    return Importer(stop, Columns(column)).rows(path, kind)

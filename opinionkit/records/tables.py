@@ -1,111 +1,106 @@
-"""Rows of CSV and TSV exports."""
+"""The rows of a table, with each cell under its column's name."""
 
-import csv
-from collections import Counter, deque
-from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
 
-from opinionkit.errors import InputError, RecordError
-from opinionkit.records.jsonl import MAX_LINE_BYTES, Line
+from opinionkit.errors import InputError
+from opinionkit.records.delimited import Splitter
+from opinionkit.records.header import HEADER_WITHIN_LINES, filled, find_header, find_layout, is_spaced
+from opinionkit.records.lookup import column_key, find_name
+from opinionkit.records.rows import BOM, Row, undecoded
 
-_HEADER_WITHIN_LINES = 30
-_DELIMITERS = ",;\t|"
-
-
-def column_key(name: str) -> str:
-    """A column's name without its differences of case and spacing."""
-    return " ".join(name.replace("_", " ").split()).casefold()
+CSV_DELIMITERS = ",;\t|"
 
 
-def _find_header(start: Sequence[str], delimiters: str, text_column: str, name: str) -> tuple[int, str]:
-    """The line and the delimiter at which a text column first appears. What stands above it is a title."""
-    rows = [
-        (
-            number,
-            delimiter,
-            [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])],
-        )
-        for number, line in enumerate(start)
-        for delimiter in delimiters
-    ]
-    headers = [row for row in rows if text_column in map(column_key, row[2])]
-    if headers:
-        # A title may be just the word "Text"; then a wider header follows at once.
-        near = [row for row in headers if row[0] <= headers[0][0] + (3 if sum(map(bool, headers[0][2])) == 1 else 0)]
-        return max(near, key=lambda row: sum(map(bool, row[2])))[:2]
-    widest = max(rows[: 5 * len(delimiters)], key=lambda row: sum(0 < len(cell) < 40 for cell in row[2]))[2]
-    raise InputError(
-        f'{name}: no column is called "{text_column}"; name the text\'s column with --text-column. '
-        f"The columns are: {', '.join(cell[:40] for cell in widest[:30])}"
-    )
+@dataclass(frozen=True)
+class Layout:
+    """What the user says about a table."""
+
+    text_column: str = "text"
+    has_header: bool = True
+    header_line: int | None = None
+
+    def numbered_columns(self, width: int) -> list[str]:
+        """The names of columns that have no header. A lone column is the text."""
+        return [self.text_column] if width == 1 else [numbered_column(number + 1) for number in range(width)]
+
+
+def numbered_column(number: int) -> str:
+    """The name of a column that has none, from 1."""
+    return f"column_{number}"
 
 
 def _column_names(header: Sequence[str]) -> list[str]:
-    """Unnamed and repeated columns get names of their own, so that none is lost."""
-    seen: Counter[str] = Counter()
-    names = []
+    """Unnamed and repeated columns get names that no other column has, so that none is lost."""
+    reserved, names = set(map(column_key, header)), dict[str, str]()
+    repeats: dict[str, int] = {}
     for number, cell in enumerate(header, 1):
-        name = cell.strip() or f"column_{number}"
-        seen[column_key(name)] += 1
-        names.append(name if seen[column_key(name)] == 1 else f"{name}_{seen[column_key(name)]}")
-    return names
+        name = stem = cell.strip() or numbered_column(number)
+        while column_key(name) in names or (name != cell.strip() and column_key(name) in reserved):
+            repeats[stem] = repeats.get(stem, 1) + 1
+            name = f"{stem}_{repeats[stem]}"
+        names[column_key(name)] = name
+    return list(names.values())
 
 
-def read_table(
-    lines: Iterator[str], name: str, is_tsv: bool, text_column: str, reject: Callable[[RecordError, Line], None]
-) -> Iterator[tuple[Line, dict[str, str]]]:
-    csv.field_size_limit(MAX_LINE_BYTES)
-    start = list(islice(lines, _HEADER_WITHIN_LINES))
-    if not "".join(start).strip():
-        return
-    number, delimiter = _find_header(start, "\t" if is_tsv else _DELIMITERS, text_column, name)
-    pending, consumed = deque(start[number:]), list[str]()
-
-    def next_line() -> str:
-        consumed.append(pending.popleft() if pending else next(lines))
-        return consumed[-1]
-
-    header: list[str] = []
-    while True:
-        problem = ""
-        try:
-            cells = next(
-                csv.reader(iter(next_line, None), delimiter=delimiter, strict=True, skipinitialspace=delimiter != "\t")
-            )
-        except StopIteration:
-            return
-        except csv.Error as error:
-            if delimiter == "\t":
-                # Many programs write TSV with no quoting at all, and a post may start with a quotation.
-                pending.extendleft(consumed[:0:-1])
-                del consumed[1:]
-                cells = consumed[0].rstrip("\n").split("\t")
-            else:
-                cells, problem = (
-                    [],
-                    f'a quote is not closed or not doubled ({error}); write "" for a quote inside quotes',
+def named_rows(rows: Iterable[Row], header: Sequence[str], text_column: str) -> Iterator[Row]:
+    """The rows that are not blank, with their `fields` or else a `problem`."""
+    names, keys = _column_names(header), list(map(column_key, header))
+    text_name = find_name(names, text_column)
+    needed = names.index(text_name) + 1 if text_name else 0
+    for row in rows:
+        cells = row.cells
+        if not row.problem:
+            # A header comes again where files were joined with cat. In a single column it may as well be a post.
+            is_header = len(cells) == len(keys) > 1 and all(map(str.__eq__, map(column_key, cells), keys))
+            if is_header or not "".join(cells).strip():
+                continue
+            # Empty cells may pad a row, but in a single column a last comma is more likely the post's own.
+            if "".join(cells[len(names) :]).strip() or len(cells) > len(names) == 1:
+                row.problem = (
+                    f"the row has {len(cells)} cells and the table {len(names)} columns; "
+                    "quote cells that hold the delimiter"
                 )
-        line = Line(name, number + 1, "".join(consumed).rstrip("\n").encode())
-        number += len(consumed)
-        consumed.clear()
-        if header and any(cell.strip() for cell in cells[len(header) :]):
-            problem = (
-                f"the row has {len(cells)} cells and the header {len(header)}; quote cells that hold {delimiter!r}"
-            )
-        elif header and "".join(cells).strip() and text_column in map(column_key, header[len(cells) :]):
-            problem = "the row ends before the text's column"
-        if problem:
-            reject(RecordError(problem), line)
-        elif not header:
-            header, names = cells, _column_names(cells)
-        # A header comes again where files were joined with cat.
-        elif any(cell.strip() for cell in cells) and list(map(column_key, cells)) != list(map(column_key, header)):
-            padded = [*cells, *[""] * len(header)]
-            yield (
-                line,
-                {
-                    column: cell
-                    for column, title, cell in zip(names, header, padded, strict=False)
-                    if cell or title.strip()
-                },
-            )
+            elif len(cells) < needed:
+                row.problem = "the row ends before the text's column"
+            padded = chain(cells, [""] * (len(names) - len(cells)))
+            row.fields = {name: cell for name, key, cell in zip(names, keys, padded, strict=False) if cell or key}
+        yield row
+
+
+def read_delimited(lines: Iterator[str], name: str, delimiters: str, layout: Layout) -> Iterator[Row]:
+    """The named rows of CSV or TSV, whose cells are separated by one of the delimiters."""
+    number = layout.header_line or 1
+    lines = islice(lines, number - 1, None)
+    for line in lines:
+        if line.strip(f"{BOM} \t\r\n"):
+            start = [line]
+            break
+        number += 1
+    else:
+        return
+
+    def readings() -> dict[str, list[Row]]:
+        return {each: list(Splitter(each, skips_spaces=each != "\t").rows(start, number)) for each in delimiters}
+
+    # A plain header on the first line needs no look ahead, so a slow producer's rows are not held back.
+    is_plain = layout.has_header and any(
+        filled(row) > 1 and find_name(row.cells, layout.text_column) and row.source.count('"') % 2 == 0
+        for row in chain(*readings().values())
+    )
+    start += [] if is_plain else islice(lines, HEADER_WITHIN_LINES - 1)
+    sample = readings()
+    if layout.has_header:
+        delimiter, header = find_header(sample, layout.text_column, name, layout.header_line is not None)
+        if flaw := undecoded(header.source, header.number):
+            raise InputError("{}:{}: in the header, {}".format(name, *flaw))
+        titles, is_quoted = header.cells, header.source.startswith('"') or f'{delimiter}"' in header.source
+        splitter = Splitter(delimiter, name, len(titles), is_spaced(header, delimiter), is_quoted)
+        below = next((row.number for row in sample[delimiter] if row.number > header.number), number + len(start))
+    else:
+        delimiter, width = find_layout(sample)
+        titles, below = layout.numbered_columns(width), number
+        skips_spaces = all(is_spaced(row, delimiter) for row in sample[delimiter] if filled(row))
+        splitter = Splitter(delimiter, name, width, skips_spaces)
+    yield from named_rows(splitter.rows(chain(start[below - number :], lines), below), titles, layout.text_column)

@@ -39,7 +39,7 @@ def delimited(delimiter):
 UNTIDY = {
     "clean": CSV,
     "bom": "\ufeff" + CSV,
-    "crlf": CSV.replace("\n", "\r\n"),
+    "crlf": CSV.replace("\n", "\r\n").replace(".\r\nReally", ".\nReally"),
     "blank rows": f"\n{HEADER}\n\n,,,,,\n{ROWS},,,,,\n\n",
     "no last newline": CSV.rstrip("\n"),
     "semicolons": delimited(";"),
@@ -47,6 +47,9 @@ UNTIDY = {
     "title": f"Drinks survey, spring\n\n{CSV}",
     "header case": f"ID , Text,A,\u00a0b,VOTE ,region\n{ROWS}",
     "stray spaces": CSV.replace("tea,coffee,tea", " tea ,coffee\u00a0, tea "),
+    "spaces after commas": CSV.replace("Tea, ", "\0").replace(",", ", ").replace("\0", "Tea, "),
+    "metadata": f"Exported,2024,,,,\nsep=,\n# id,a,b,c,d,e,f\n{CSV}",
+    "many blank lines": "\n" * 40 + CSV,
     "empty last column": CSV.replace("region\n", "region,\n").replace("th\n", "th,\n"),
 }
 
@@ -127,6 +130,28 @@ def test_conllu_goes_to_op_pair_without_op_parse():
     (record,) = through("op-import --from conllu | op-pair --method rules", CONLLU.replace("\n", "\r\n").encode())
     assert (record["id"], record["text"]) == ("d1", "I don't love Kobo. Sorry")
     assert [(each["text"], each["polarity"]) for each in record["opinions"][0]["targets"]] == [("Kobo", "negative")]
+
+
+def word(number, form, head=0, misc="_"):
+    return f"{number}\t{form}\t_\tX\t_\t_\t{head}\tdep\t_\t{misc}\n"
+
+
+def test_conllu_may_open_with_an_empty_node_and_join_its_sentences():
+    first = word("0.1", "_", "_") + word(1, "Go", misc="SpaceAfter=No") + word(2, "!", 1, "SpaceAfter=No")
+    conllu = f"# newdoc\n{first}\n{word(1, 'Now')}{word('0.1', '_', '_')}{word(1, 'Yes')}"
+    (record,) = through("op-import --from conllu", conllu.encode())
+    assert (record["text"], len(record["sentences"])) == ("Go!Now Yes", 3)
+    check_sentences(record["sentences"], record["text"])
+
+
+def test_a_bad_byte_costs_one_sentence_and_gold_keeps_its_missing_lemmas():
+    done = shell(
+        "op-import --from conllu --as-gold",
+        f"{word(1, 'a')}{word(2, 'é', 1)}\n{word(1, 'b')}".encode("cp1252"),
+        status=1,
+    )
+    assert "<stdin>:2: the byte 0xe9" in done.errors
+    assert [each["gold"]["sentences"][0]["words"][0]["lemma"] for each in loaded(done)] == ["_"]
 
 
 def test_conllu_is_gold_for_the_parser():
