@@ -36,6 +36,11 @@ class Vocabulary:
         embedded: NDArray[np.float32] = self._rows[ids] * self._scales[ids]
         return embedded
 
+    def word_vector(self, word: str) -> NDArray[np.float32]:
+        """The mean embedding of a word's pieces, scaled to length 1."""
+        vector: NDArray[np.float32] = self.embed(np.array(self.pieces(word))).mean(0)
+        return vector / np.linalg.norm(vector)
+
 
 @cache
 def vocabulary(name: str) -> Vocabulary:
