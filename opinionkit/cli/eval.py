@@ -145,6 +145,14 @@ def sources(found_only: bool) -> Task:
 
 
 @_scoring
+def speakers() -> Task:
+    """Score the sources of quoted opinions against gold.attributions."""
+    from opinionkit.evaluation.speakers import SPEAKERS
+
+    return SPEAKERS
+
+
+@_scoring
 def parse() -> Task:
     """Score sentences against gold.sentences."""
     from opinionkit.evaluation.parse import PARSE

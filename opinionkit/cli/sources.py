@@ -15,6 +15,7 @@ from opinionkit.methods import SOURCE_METHODS
 @options.model("A model from op-train sources.")
 @click.option("--classifier", metavar="PATH", type=click.Path(), help="A model from op-train participant.")
 @click.option("--pointer", metavar="PATH", type=click.Path(), help="A pointer from op-train pointer.")
+@click.option("--speakers", metavar="PATH", type=click.Path(), help="A model from op-train speakers.")
 @options.threads
 def main(**settings: Any) -> opinionkit.Sources:
     """Find who holds each opinion: the writer, or someone in the text."""

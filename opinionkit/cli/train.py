@@ -111,6 +111,27 @@ def sources(inputs: Inputs, output: Path, classifier: str | None, paper_only: bo
     train_sources(_all_good(inputs, with_gold_sources), output, seed, classifier, paper_only)
 
 
+@main.command()
+@options.reads_files
+@_output
+@options.seed
+def speakers(inputs: Inputs, output: Path, seed: int) -> None:
+    """Train op-sources' rules for quotations on paired records that have gold.attributions."""
+    from opinionkit.training.recipes.speakers import train_speakers, with_attributions
+
+    train_speakers(_all_good(inputs, with_attributions), output, seed)
+
+
+@main.command("quick-pointer")
+@options.reads_files
+@_output
+def quick_pointer(inputs: Inputs, output: Path) -> None:
+    """Rebuild the quick pointer of op-sources from records that are paired or have gold sources."""
+    from opinionkit.training.recipes.quick_pointer import train_quick_pointer, with_opinions
+
+    train_quick_pointer(_all_good(inputs, with_opinions), output)
+
+
 def _add_encoder_recipe(name: str, user: str) -> None:
     @main.command(name, help=f"Rebuild the {name} of {user} (needs the extra train).")
     @_data

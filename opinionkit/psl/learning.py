@@ -1,6 +1,6 @@
 """Weight learning by the averaged structured perceptron: maximum likelihood with the MPE state as the expectation."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -47,12 +47,14 @@ def learn_weights(
     epochs: int = 25,
     learning_rate: float = 1.0,
     regularization: float = 0.02,
+    fixed: Collection[str] = (),
     seed: int = 0,
 ) -> Program:
     """A copy of the program whose weights fit `truth`, which holds a value for each target row of some predicates.
 
     Targets of other predicates, and those whose value is NaN, are latent. `regularization` pulls the weights towards
-    the program's own. A rule of weight 0 or without groundings keeps its weight, and the others keep their total.
+    the program's own. A rule keeps its weight if that is 0, if it has no groundings or if its label is in `fixed`. The
+    others keep their total.
     """
     if epochs < 1 or not 0 < learning_rate < np.inf or not 0 <= regularization * learning_rate <= 1:
         raise InputError("epochs and learning_rate must be positive, and regularization from 0 to 1 / learning_rate")
@@ -61,7 +63,7 @@ def learn_weights(
     batches = _split(grounding.potentials, _labels(grounding, truth), random)
     weights = grounding.weights()
     counts = np.bincount(grounding.potentials.rules, minlength=len(weights))
-    learned = np.isfinite(weights) & (weights > 0) & (counts > 0)
+    learned = np.isfinite(weights) & (weights > 0) & (counts > 0) & [rule.label not in fixed for rule in program.rules]
     if not learned.any():
         return program
 

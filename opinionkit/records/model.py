@@ -39,6 +39,7 @@ class Target(Span):
     lemma: NotRequired[str]
     refers_to: NotRequired[Span]
     owner: NotRequired[Span]
+    name: NotRequired[str]
 
 
 class Source(TypedDict):
@@ -47,6 +48,7 @@ class Source(TypedDict):
     start: NotRequired[int]
     end: NotRequired[int]
     head: NotRequired[Offsets]
+    name: NotRequired[str]
     quoted: NotRequired[bool]
     score: NotRequired[float]
     rules: NotRequired[list[str]]
@@ -131,7 +133,7 @@ class Regions:
         return offset < self._furthest[bisect_right(self._starts, offset)]
 
 
-Fields = TypeVar("Fields", Record, Opinion)
+Fields = TypeVar("Fields", Record, Opinion, Target)
 
 
 def _setting_aside(original: dict[str, Any], name: str, value: Any) -> dict[str, Any]:

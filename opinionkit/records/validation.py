@@ -18,7 +18,7 @@ def check_tree(heads: list[int]) -> None:
         raise RecordError("the heads of a sentence form a cycle")
 
 
-def _check_offsets(span: Any, text: str, what: str) -> None:
+def check_offsets(span: Any, text: str, what: str) -> None:
     if type(span) is not dict or type(span.get("start")) is not int or type(span.get("end")) is not int:
         raise RecordError(f'{what} needs whole numbers for "start" and "end"')
     if not 0 <= span["start"] < span["end"] <= len(text):
@@ -26,7 +26,7 @@ def _check_offsets(span: Any, text: str, what: str) -> None:
 
 
 def _check_span(span: Any, text: str, what: str) -> None:
-    _check_offsets(span, text, what)
+    check_offsets(span, text, what)
     if span.get("text") != text[span["start"] : span["end"]]:
         raise RecordError(
             f'{what} has a "text" that is not text[{span["start"]}:{span["end"]}]; offsets count code points'
@@ -42,7 +42,7 @@ def _listed(value: Any, name: str) -> list[Any]:
 def check_sentences(sentences: Any, text: str) -> None:
     previous = 0
     for sentence in _listed(sentences, "sentences"):
-        _check_offsets(sentence, text, "a sentence")
+        check_offsets(sentence, text, "a sentence")
         heads, last = [], sentence["end"]
         for word in _listed(sentence.get("words"), "words"):
             # One expression, because this runs for every word in every tool.
@@ -70,13 +70,19 @@ def _check_polarity(holder: Mapping[str, Any], default: str | None) -> None:
         raise RecordError('"polarity" must be positive, negative or neutral')
 
 
+def _check_name(phrase: Mapping[str, Any], what: str) -> None:
+    if type(phrase.get("name", "")) is not str:
+        raise RecordError(f'{what}\'s "name" is not a string')
+
+
 def _check_source(source: Any, text: str) -> None:
     if type(source) is not dict or source.get("kind") not in ("writer", "phrase"):
         raise RecordError('a source needs a "kind" of writer or phrase')
     if source["kind"] == "phrase":
         _check_span(source, text, "a source")
+        _check_name(source, "a source")
         if "head" in source:
-            _check_offsets(source["head"], text, "a source's head")
+            check_offsets(source["head"], text, "a source's head")
 
 
 def _check_targets(targets: Any, text: str) -> None:
@@ -85,6 +91,7 @@ def _check_targets(targets: Any, text: str) -> None:
         _check_polarity(target, None)
         if type(target.get("lemma", "")) is not str:
             raise RecordError('a target\'s "lemma" is not a string')
+        _check_name(target, "a target")
         for link in ("refers_to", "owner"):
             if link in target:
                 _check_span(target[link], text, f'a target\'s "{link}"')

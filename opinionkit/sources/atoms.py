@@ -1,7 +1,7 @@
-"""The atoms A1 to A10 of each opinion, and the PSL database that holds them."""
+"""The atoms of each opinion, and the PSL database that holds them."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -10,36 +10,41 @@ import numpy as np
 from opinionkit.psl import Database
 from opinionkit.records.model import Opinion
 from opinionkit.records.tree import Forest, Node
-from opinionkit.sources.candidates import dominating_phrases, is_entity, semantic_agents, syntactic_agents
+from opinionkit.sources.candidates import (
+    Candidate,
+    dominating_phrases,
+    entities_near,
+    is_entity,
+    semantic_agents,
+    syntactic_agents,
+)
 from opinionkit.sources.crf import Crf, holder_features
+from opinionkit.sources.document import Speech
 from opinionkit.sources.pointer import Pointing
+from opinionkit.syntax.pronouns import SECOND_PERSON, is_first_person
 
 NON_PARTICIPANT_ATOMS = ("NonParticipantNP", "Writer")
 PARTICIPANT_ATOMS = ("CRF", "SemanticAgent", "SyntacticAgent")
-ARITIES = dict.fromkeys(("Opinion", "NPW", "ParticipantOpinion", "NonParticipantOpinion"), 1) | dict.fromkeys(
-    ("Source", "Pointer", *NON_PARTICIPANT_ATOMS, *PARTICIPANT_ATOMS), 2
-)
-_WORDS_AROUND = 80
-
-Holder = Node | None
-"""The head of a phrase, or None for the writer."""
+ARITIES = dict.fromkeys(
+    ("Opinion", "NPW", "ParticipantOpinion", "NonParticipantOpinion", "Attributed", "SpeakersOwn"), 1
+) | dict.fromkeys(("Source", "Pointer", *NON_PARTICIPANT_ATOMS, *PARTICIPANT_ATOMS, "Speaker", "Voice", "Outside"), 2)
+_MOST_PROPOSALS = 8
 
 
 @dataclass
 class Question:
-    """One opinion's candidates, each with the atoms that propose it."""
+    """What is known about who holds one opinion."""
 
     participation: float
     """The classifier's score: above zero for a participant opinion."""
-    candidates: dict[Holder, dict[str, float]] = field(default_factory=lambda: defaultdict(dict))
+    candidates: dict[Candidate, dict[str, float]] = field(default_factory=lambda: defaultdict(dict))
+    """The truth of the atoms about each candidate."""
+    facts: dict[str, float] = field(default_factory=dict)
+    """The truth of the atoms about the opinion alone."""
 
-    def proposed_by(self, atoms: Iterable[str]) -> list[Holder]:
-        return list({holder: None for atom in atoms for holder, its in self.candidates.items() if atom in its})
-
-
-def entities_near(head: Node, animate: Container[str]) -> list[Node]:
-    nearby = head.sentence[max(0, head.index - _WORDS_AROUND) : head.index + _WORDS_AROUND]
-    return [node for node in nearby if is_entity(node, animate)]
+    def proposed_by(self, atoms: Iterable[str]) -> list[Candidate]:
+        """The candidates that have any of these atoms, in the atoms' order."""
+        return list({candidate: None for atom in atoms for candidate, its in self.candidates.items() if atom in its})
 
 
 def _participation(opinion: Opinion) -> float:
@@ -49,14 +54,13 @@ def _participation(opinion: Opinion) -> float:
     return max(-1, min(1, score)) if score * sign > 0 else sign
 
 
-def question(
-    opinion: Opinion, forest: Forest, animate: Container[str], crf: Crf, pointing: Pointing | None
-) -> Question:
-    asked = Question(_participation(opinion))
+def paper_question(opinion: Opinion, forest: Forest, crf: Crf) -> Question:
+    """The atoms A4 to A10 of Deng and Wiebe (2016) for an opinion that has been classified."""
+    question = Question(_participation(opinion))
     proposals: dict[str, Iterable[Node]] = {}
     if head := forest.head(opinion):
-        expression, entities = forest.nodes(opinion), entities_near(head, animate)
-        chosen = crf.likeliest_holder(holder_features(expression, head, entities, animate))
+        expression, entities = forest.nodes(opinion), entities_near(head)
+        chosen = crf.likeliest_holder(holder_features(expression, head, entities))
         proposals = {
             "NonParticipantNP": dominating_phrases(head),
             "CRF": [] if chosen is None else [entities[chosen]],
@@ -64,14 +68,37 @@ def question(
             "SyntacticAgent": syntactic_agents(head),
         }
     for atom, nodes in proposals.items():
-        for node in islice(nodes, 8):
-            if is_entity(node, animate):
-                asked.candidates[node][atom] = 1
-    if not asked.proposed_by(["NonParticipantNP"]):
-        asked.candidates[None]["Writer"] = 1
-    for holder, chance in pointing.holders.items() if pointing else ():
-        asked.candidates[holder]["Pointer"] = min(chance, 1)
-    return asked
+        for node in islice(nodes, _MOST_PROPOSALS):
+            if is_entity(node):
+                question.candidates[node][atom] = 1
+    if not question.proposed_by(["NonParticipantNP"]):
+        question.candidates[None]["Writer"] = 1
+    return question
+
+
+def add_pointer_atoms(question: Question, pointing: Pointing) -> None:
+    """Adds `Pointer`, the pointer's probability for each word that it favours."""
+    for candidate, probability in pointing.holders.items():
+        question.candidates[candidate]["Pointer"] = min(probability, 1)
+
+
+def add_quotation_atoms(question: Question, speech: Speech) -> None:
+    """Adds the atoms of `quotations.psl` for an opinion inside a direct quotation. It needs the pointer's."""
+    for speaker, probability in speech.speakers.items():
+        if speaker:
+            question.candidates[speaker]["Speaker"] = probability
+    of_others = 0.0
+    for candidate, atoms in question.candidates.items():
+        if candidate and not speech.holds(candidate):
+            atoms["Outside"] = 1
+        elif not candidate or is_first_person(candidate.word["text"]) or candidate.form in SECOND_PERSON:
+            atoms["Voice"] = 1
+        else:
+            of_others += atoms.get("Pointer", 0)
+    # Whoever wrote a whole quotation, it was not the record's writer.
+    if speech.mark and None in question.candidates:
+        question.candidates[speech.mark] = question.candidates.pop(None)
+    question.facts = {"Attributed": 1 - speech.speakers.get(None, 0), "SpeakersOwn": max(0, 1 - of_others)}
 
 
 def database(questions: Sequence[Question]) -> Database:
@@ -80,22 +107,18 @@ def database(questions: Sequence[Question]) -> Database:
     values: dict[str, list[float]] = defaultdict(list)
     targets: list[tuple[int, int]] = []
 
-    def observe(atom: str, row: tuple[int, ...], value: float) -> None:
-        rows[atom].append(row)
-        values[atom].append(value)
+    def observe(atoms: dict[str, float], row: tuple[int, ...]) -> None:
+        for atom, value in atoms.items():
+            rows[atom].append(row)
+            values[atom].append(value)
 
-    for number, asked in enumerate(questions):
-        observe("Opinion", (number,), 1)
-        observe(
-            "ParticipantOpinion" if asked.participation > 0 else "NonParticipantOpinion",
-            (number,),
-            abs(asked.participation),
-        )
-        for atoms in asked.candidates.values():
+    for number, question in enumerate(questions):
+        kind = "ParticipantOpinion" if question.participation > 0 else "NonParticipantOpinion"
+        observe({"Opinion": 1, kind: abs(question.participation), **question.facts}, (number,))
+        for atoms in question.candidates.values():
             targets.append((number, len(questions) + len(targets)))
-            observe("NPW", targets[-1][1:], 1)
-            for atom, value in atoms.items():
-                observe(atom, targets[-1], value)
+            observe({"NPW": 1}, targets[-1][1:])
+            observe(atoms, targets[-1])
     filled = Database()
     for atom in rows:
         filled.observe(atom, np.array(rows[atom]), values[atom])

@@ -1,20 +1,31 @@
 """Who might hold an opinion, by the parse alone (Deng and Wiebe 2016, section 5.2)."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from opinionkit.records.tree import Node
+from opinionkit.sources.names.words import animate_nouns
 
 _POINTING_WORDS = frozenset({"those", "these", "some", "many", "all", "both", "other", "most", "few"})
 _REPORTED = ("ccomp", "parataxis")
+_WORDS_AROUND = 80
+
+Candidate = Node | None
+"""The head of a phrase that may hold an opinion, or None for the writer."""
 
 
-def is_entity(node: Node, animate: Container[str]) -> bool:
+def is_entity(node: Node) -> bool:
     """Whether a word heads a named entity, a pronoun or an animate noun."""
     if node.relation in ("flat", "det", "expl", "goeswith"):
         return False
     if node.upos in ("PROPN", "PRON") or "entity" in node.word:
         return True
-    return node.lemma in (animate if node.upos == "NOUN" else _POINTING_WORDS) and node.relation != "amod"
+    return node.lemma in (animate_nouns() if node.upos == "NOUN" else _POINTING_WORDS) and node.relation != "amod"
+
+
+def entities_near(head: Node) -> list[Node]:
+    """The entities of a word's sentence, or of the nearest part of a very long one."""
+    nearby = head.sentence[max(0, head.index - _WORDS_AROUND) : head.index + _WORDS_AROUND]
+    return [node for node in nearby if is_entity(node)]
 
 
 def dominating_phrases(head: Node) -> Iterator[Node]:

@@ -1,12 +1,15 @@
 """Two linear-chain CRFs: one finds an expression's holder among a sentence's entities, and one finds expressions."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import pycrfsuite
 
+from opinionkit.opinions.lexicon import default_lexicon
 from opinionkit.records.tree import Node, Route
 from opinionkit.sources.candidates import dominating_phrases, semantic_agents, syntactic_agents
+from opinionkit.sources.names.words import animate_nouns
+from opinionkit.sources.ranker import Features
 
 HOLDER, OTHER = "H", "O"
 BEGIN, INSIDE = "B", "I"
@@ -14,12 +17,9 @@ _LEAST_MARGINAL = 0.15
 _LONGEST_PATH = 6
 _QUOTE_MARKS = frozenset({'"', "``", "''", "\u201c", "\u201d"})
 
-Features = list[list[str]]
 
-
-def holder_features(
-    expression: Sequence[Node], head: Node, entities: Sequence[Node], animate: Container[str]
-) -> Features:
+def holder_features(expression: Sequence[Node], head: Node, entities: Sequence[Node]) -> Features:
+    """Each entity's features as the holder of an expression. Stored models depend on their exact spelling."""
     if not entities:
         return []
     roles = {
@@ -35,7 +35,7 @@ def holder_features(
         down = ">".join(downward)
         path = f"{'<'.join(climbed)}|{down}" if len(climbed) + len(downward) <= _LONGEST_PATH else "far"
         offset = entity.index - head.index
-        kind = "animate" if entity.lemma in animate else entity.word.get("entity", entity.upos)
+        kind = "animate" if entity.lemma in animate_nouns() else entity.word.get("entity", entity.upos)
         held = "+".join([name for name, nodes in roles.items() if entity in nodes])
         low, high = (head.index, entity.index) if offset > 0 else (entity.index, head.index)
         is_quote_between = sum(low < i < high for i in quotes) % 2 if quotes else 0
@@ -63,8 +63,10 @@ def holder_features(
     return features
 
 
-def expression_features(sentence: Sequence[Node], clues: Container[int]) -> Features:
-    """`clues` are the positions of the words that the lexicon knows."""
+def expression_features(sentence: Sequence[Node]) -> Features:
+    """Each word's features as a part of an opinion expression."""
+    known = default_lexicon().matches([node.word for node in sentence])
+    clues = {i for first, after, _ in known for i in range(first, after)}
     lemmas, tags = (["", *(getattr(node, name) for node in sentence), ""] for name in ("lemma", "upos"))
     return [
         [
@@ -83,7 +85,7 @@ def expression_features(sentence: Sequence[Node], clues: Container[int]) -> Feat
 
 
 class Crf:
-    """Not for several threads at once: CRFsuite keeps the sequence between calls."""
+    """A trained CRF. It is not for several threads at once, since CRFsuite keeps the sequence between calls."""
 
     def __init__(self, model: bytes) -> None:
         # CRFsuite reads the model in place, so these bytes must outlive it.
@@ -93,13 +95,15 @@ class Crf:
         self._labels = self._tagger.labels()
 
     def likeliest_holder(self, features: Features) -> int | None:
+        """The position of the entity with the highest marginal probability, or None if all are unlikely."""
         if not features or HOLDER not in self._labels:
             return None
         self._tagger.set(features)
-        chance, position = max((self._tagger.marginal(HOLDER, i), -i) for i in range(len(features)))
-        return -position if chance >= _LEAST_MARGINAL else None
+        probability, position = max((self._tagger.marginal(HOLDER, i), -i) for i in range(len(features)))
+        return -position if probability >= _LEAST_MARGINAL else None
 
     def expressions(self, features: Features) -> Iterator[range]:
+        """The positions of the words of each expression in a sentence."""
         labels = self._tagger.tag(features)
         edges = [i for i, label in enumerate(labels) if label != INSIDE or not i or labels[i - 1] == OTHER]
         return (range(first, after) for first, after in pairwise([*edges, len(labels)]) if labels[first] != OTHER)

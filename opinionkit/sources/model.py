@@ -1,4 +1,4 @@
-"""What op-train sources learns, as one file."""
+"""The files that op-train sources and op-train speakers write, and users' rule files."""
 
 from dataclasses import dataclass, fields
 from typing import Self
@@ -9,11 +9,14 @@ from opinionkit.errors import InputError
 from opinionkit.files import FilePath, display_name, read_text
 from opinionkit.psl import Program, parse_rules
 from opinionkit.sources.atoms import ARITIES
+from opinionkit.sources.ranker import RANKER_ARRAYS, Ranker
 from opinionkit.sources.stored import load_arrays, save_arrays
 
 
 @dataclass
 class SourceModel:
+    """The two CRFs, and the rules of the methods joint and neural."""
+
     holder_crf: bytes
     expression_crf: bytes
     joint_rules: bytes
@@ -22,11 +25,33 @@ class SourceModel:
 
     @classmethod
     def load(cls, path: FilePath | None) -> Self:
+        """Reads a model file, or the shipped one for None."""
         arrays = load_arrays("sources", path, [field.name for field in fields(cls)])
         return cls(**{name: array.tobytes() for name, array in arrays.items()})
 
     def save(self, path: FilePath) -> None:
+        """Writes the model file."""
         save_arrays("sources", path, {name: np.frombuffer(content, np.uint8) for name, content in vars(self).items()})
+
+
+@dataclass
+class SpeakerModel:
+    """The ranker that finds a quotation's speaker, and `quotations.psl` with its learned weights."""
+
+    ranker: Ranker
+    rules: bytes
+
+    @classmethod
+    def load(cls, path: FilePath | None) -> Self:
+        """Reads a model file, or the shipped one for None."""
+        arrays = load_arrays("speakers", path, [*RANKER_ARRAYS, "rules"])
+        return cls(Ranker.from_arrays(arrays), arrays["rules"].tobytes())
+
+    def save(self, path: FilePath, **identity: str) -> None:
+        """Writes the model file, with what it was trained on."""
+        save_arrays(
+            "speakers", path, {**self.ranker.arrays(), "rules": np.frombuffer(self.rules, np.uint8), **identity}
+        )
 
 
 def read_rules(path: FilePath) -> Program:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import fields
+from itertools import zip_longest
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from opinionkit.methods import PARTICIPANT_METHODS
 from opinionkit.records.model import Opinion, Record, updated
 from opinionkit.records.stage import Stage, check_choice, thread_map
 from opinionkit.records.tree import Forest
+from opinionkit.sources.candidates import dominating_phrases, semantic_agents
 from opinionkit.sources.pointer import Pointer, Pointing
 from opinionkit.sources.stored import load_arrays
 from opinionkit.sources.urae import Autoencoder
@@ -33,7 +35,7 @@ class ClassifyParticipant(Stage):
         if not len(self._plane):
             raise ModelError(f"{model}: this model was trained with --paper-only; use --method urae")
         self._autoencoder = Autoencoder(**arrays)
-        self._pointer = Pointer() if method == "encoder" else None
+        self._pointer = Pointer(quick=False) if method == "encoder" else None
         self._threads = threads if self._pointer else 1
 
     def process(self, records: Sequence[Record]) -> list[Record]:
@@ -43,15 +45,29 @@ class ClassifyParticipant(Stage):
         return thread_map(classify, records, self._threads)
 
     def classified(
-        self, text: str, forest: Forest, opinions: Sequence[Opinion], pointings: Sequence[Pointing] | None = None
+        self, text: str, forest: Forest, opinions: Sequence[Opinion], pointings: Sequence[Pointing] = ()
     ) -> list[Opinion]:
-        """A caller that has already run the shipped pointer passes its `pointings`."""
-        vectors = [self._autoencoder.embed(forest.nodes(opinion)) for opinion in opinions]
+        """The opinions with both fields. A caller that has already run the shipped pointer passes its `pointings`."""
         if self._pointer:
             pointings = pointings or self._pointer(text, forest, opinions)
-            vectors = [np.append(pointing.vector, vector) for pointing, vector in zip(pointings, vectors, strict=True)]
-        scores = [round(float(vector @ self._plane[:-1] + self._plane[-1]), 4) for vector in vectors]
+        scores = [self._score(forest, opinion, pointing) for opinion, pointing in zip_longest(opinions, pointings)]
         return [
             updated(opinion, participant=score > 0, participant_score=score)
             for opinion, score in zip(opinions, scores, strict=True)
         ]
+
+    def _score(self, forest: Forest, opinion: Opinion, pointing: Pointing | None) -> float:
+        if pointing and pointing.vector is None:
+            return _score_by_holder(forest, opinion, pointing)
+        vector = self._autoencoder.embed(forest.nodes(opinion))
+        if pointing and pointing.vector is not None:
+            vector = np.append(pointing.vector, vector)
+        return round(float(vector @ self._plane[:-1] + self._plane[-1]), 4)
+
+
+def _score_by_holder(forest: Forest, opinion: Opinion, pointing: Pointing) -> float:
+    """From -1 to 1, by the rule that labels the SVM's examples: the writer and a governing speaker take no part."""
+    head = forest.head(opinion)
+    speakers = set(dominating_phrases(head) if head else ()) - set(semantic_agents(forest.nodes(opinion)))
+    votes = (-share if not holder or holder in speakers else share for holder, share in pointing.holders.items())
+    return round(sum(votes), 4)

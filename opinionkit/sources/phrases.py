@@ -1,27 +1,57 @@
-"""A holder as it is written in a record."""
+"""Holders and targets as they are written in a record."""
 
-from bisect import bisect_right
-from collections.abc import Sequence
-
-from opinionkit.records.markup import Quotation
-from opinionkit.records.model import Opinion, Source, phrase_at
-from opinionkit.sources.atoms import Holder
+from opinionkit.records.model import Opinion, Source, Target, phrase_at, updated
+from opinionkit.sources.candidates import Candidate
+from opinionkit.sources.document import Document
+from opinionkit.syntax.pronouns import FEMININE, MASCULINE, is_first_person
 
 _NOUN_PHRASE = frozenset({"det", "amod", "compound", "flat", "nummod", "nmod", "goeswith", "fixed"})
 
 
-def written_source(text: str, holder: Holder, opinion: Opinion, quoted: Sequence[Quotation]) -> Source:
-    index = bisect_right(quoted, opinion["start"], key=lambda quotation: quotation.start) - 1
-    quotation = quoted[index] if index >= 0 and opinion["start"] < quoted[index].end else None
-    if holder:
-        phrase = holder.phrase(text, _NOUN_PHRASE)
-        start, end, head = phrase["start"], phrase["end"], (holder.start, holder.end)
-    elif quotation:
-        # The writer of a quotation is someone else: the one it names, or else whoever its mark stands for.
-        start, end = head = quotation.author or quotation.mark
+def _is_in_anothers_speech(document: Document, opinion: Opinion) -> bool:
+    speech = document.speech_at(opinion["start"])
+    if speech is None:
+        return False
+    return not is_first_person(speech.speaker.word["text"]) if speech.speaker else speech.mark is not None
+
+
+def written_source(document: Document, head: Candidate, opinion: Opinion) -> Source:
+    """The `source` of an opinion whose holder has this head."""
+    text, post = document.text, document.quoted_post_at(opinion["start"])
+    name = None
+    if head:
+        phrase = head.phrase(text, _NOUN_PHRASE)
+        start, end, word = phrase["start"], phrase["end"], (head.start, head.end)
+        # "A spokesman" is no name, but it says more than "he" does.
+        if (entity := document.entity(head)) and (entity.is_named or head.upos == "PRON"):
+            name = entity.name
+    elif post:
+        # The writer of a quoted post is someone else: the one that it names, or else whoever its mark stands for.
+        start, end = word = post.author or post.mark
     else:
         return {"kind": "writer"}
-    source = phrase_at(text, start, end) | {"head": {"start": head[0], "end": head[1]}}
-    if quotation:
+    if post and post.author and not name and (not head or is_first_person(head.word["text"])):
+        name = text[slice(*post.author)]
+    source = phrase_at(text, start, end) | {"head": {"start": word[0], "end": word[1]}}
+    if name:
+        source["name"] = name
+    if post or _is_in_anothers_speech(document, opinion):
         source["quoted"] = True
     return source
+
+
+def named_target(document: Document, target: Target) -> Target:
+    """The target, with a `name` if it is a person or an organisation that the text names."""
+    head = document.forest.head(target)
+    # "It" and "they" are usually things, and op-pair has said which.
+    if (
+        head
+        and head.upos == "PRON"
+        and head.form not in MASCULINE | FEMININE
+        and not is_first_person(head.word["text"])
+    ):
+        head = document.forest.head(target["refers_to"]) if "refers_to" in target else None
+    entity = document.entity(head) if head else None
+    if entity and entity.is_named and entity.kind != "other" and target.get("name") != entity.name:
+        return updated(target, name=entity.name)
+    return target

@@ -16,6 +16,7 @@ Arrays = dict[str, NDArray[Any]]
 
 
 def load_arrays(kind: str, path: FilePath | None, names: Iterable[str]) -> Arrays:
+    """The named arrays of a model file of this kind, or of the shipped one for None."""
     path = path or MODELS / f"{kind}.npz"
     try:
         with np.load(path, allow_pickle=False) as saved:
@@ -28,5 +29,6 @@ def load_arrays(kind: str, path: FilePath | None, names: Iterable[str]) -> Array
 
 
 def save_arrays(kind: str, path: FilePath, arrays: Mapping[str, Any]) -> None:
+    """Writes the arrays with the kind and the format's version. The file is replaced only when the new one is whole."""
     with replacing(path) as scratch, scratch.open("wb") as stream:
         np.savez_compressed(stream, kind=kind, version=FORMAT_VERSION, **arrays)

@@ -62,7 +62,7 @@ def train_participant(records: Sequence[Record], output: FilePath, seed: int, pa
         pointings = thread_map(
             lambda record: pointer(record["text"], Forest(record), record["opinions"]), records, None
         )
-        in_context = np.stack([each.vector for found in pointings for each in found])
+        in_context = np.stack([each.vector for found in pointings for each in found if each.vector is not None])
         # A vector in context knows who holds the opinion. Without examples of a speaker's non-participant opinions,
         # the SVM would learn only "writer or not".
         reported = [
