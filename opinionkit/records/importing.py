@@ -17,7 +17,7 @@ from opinionkit.records.model import Record
 from opinionkit.records.mpqa import read_mpqa
 from opinionkit.records.plain_text import looks_tab_separated, read_plain_text
 from opinionkit.records.rows import Row, read_lines, undecoded
-from opinionkit.records.tables import CSV_DELIMITERS, Layout, read_delimited
+from opinionkit.records.tables import Layout, read_delimited
 
 _SUFFIXES = {kind: kind for kind in IMPORT_FORMATS if kind != "mpqa"} | {
     "tab": "tsv",
@@ -95,7 +95,9 @@ class Importer:
             return read_workbook(path, self.sheet, layout)
         lines = read_lines(path, self.encoding, keeps_line_ends=kind in ("csv", "tsv"))
         if kind in ("csv", "tsv"):
-            return read_delimited(lines, name, "\t" if kind == "tsv" else CSV_DELIMITERS, layout)
+            # A header shows the delimiter, whatever the file is called. The first one wins a tie.
+            delimiters = ",;\t|" if kind == "csv" else "\t,;|" if self.has_header else "\t"
+            return read_delimited(lines, name, delimiters, layout)
         if kind in _JSON:
             reader = JsonReader(name, layout, self.records_path.split(".") if self.records_path else ())
             return reader.document("".join(lines)) if kind == "json" else reader.lines(lines)

@@ -86,6 +86,8 @@ class JsonReader:
         for number, line in enumerate(lines, 1):
             if not (source := line.lstrip(BOM).rstrip("\n")).strip():
                 continue
+            if number == 1 and source.strip() == "[":
+                raise InputError(f"{self.name}: this is a JSON array, not JSON Lines; give --from json")
             row = Row(number, source)
             if not self.path:
                 yield self._decoded(row, takes_strings=False)

@@ -10,8 +10,6 @@ from opinionkit.records.header import HEADER_WITHIN_LINES, filled, find_header, 
 from opinionkit.records.lookup import column_key, find_name
 from opinionkit.records.rows import BOM, Row, undecoded
 
-CSV_DELIMITERS = ",;\t|"
-
 
 @dataclass(frozen=True)
 class Layout:

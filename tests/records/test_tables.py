@@ -131,6 +131,13 @@ def test_an_encoding_that_the_file_contradicts_is_refused(read):
     assert texts(read("text\ncafé\n".encode("utf-16"), encoding="utf-16")) == (["café"], [])
 
 
+def test_a_misnamed_file_is_read_or_its_format_is_named(read):
+    assert read("id;text\n1;a\n", "tsv") == ([{"id": "1", "text": "a"}], [])
+    assert texts(read("text\na, b\n", "tsv")) == (["a, b"], [])
+    with pytest.raises(InputError, match="--from json"):
+        read('[\n{"text": "a"}\n]', "jsonl")
+
+
 def test_columns_by_number(read):
     table = b"007;Well, yes;tea\n008;No, never;coffee\n"
     first, _ = through("op-import --from csv --text-column 2 --id-column 1 --no-header", table)
