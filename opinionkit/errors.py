@@ -21,10 +21,12 @@ class ModelError(OpinionkitError):
 
     @classmethod
     def unreadable(cls, path: object, kind: str) -> Self:
+        """The error for a model file that cannot be loaded."""
         return cls(f"{path}: the {kind} model is missing or damaged; reinstall opinionkit, or train the model again")
 
     @classmethod
     def check_header(cls, path: object, kind: str, version: int, header: Mapping[str, object]) -> None:
+        """Raise this error unless a model's header has this kind and format version."""
         if header.get("kind") != kind:
             raise cls(f"{path}: this is no {kind} model")
         if header.get("version") != version:

@@ -78,5 +78,6 @@ class CheckedCommand(click.Command):
                 parameter.type = _Text()
 
     def invoke(self, ctx: click.Context) -> Any:
+        """Run the command, unless one of its outputs would overwrite an input."""
         _check_outputs(ctx)
         return super().invoke(ctx)

@@ -1,3 +1,5 @@
+"""The command line of op-concede."""
+
 from __future__ import annotations
 
 import opinionkit

@@ -1,3 +1,5 @@
+"""The command line of op-eval."""
+
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence

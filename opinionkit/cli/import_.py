@@ -1,5 +1,8 @@
+"""The command line of op-import."""
+
 import codecs
 from collections import Counter
+from collections.abc import Callable
 from typing import Any
 
 import click
@@ -34,7 +37,7 @@ def _column(context: click.Context, _option: click.Parameter, given: Any) -> Any
     return tuple(map(name, given)) if isinstance(given, tuple) else given and name(given)
 
 
-def _column_option(flag: str, description: str, **settings: Any) -> Any:
+def _column_option(flag: str, description: str, **settings: Any) -> Callable[[options.Decorated], options.Decorated]:
     return click.option(flag, metavar="NAME", callback=_column, help=description, **settings)
 
 

@@ -1,3 +1,5 @@
+"""The command line of op-mine."""
+
 import click
 
 import opinionkit

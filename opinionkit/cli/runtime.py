@@ -74,6 +74,7 @@ class Tool(CheckedCommand):
     """A command that ends quietly on a signal, and with one line on an error."""
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
+        """Set up the process, then parse the arguments and run."""
         _fill_closed_streams()
         # Dying of this signal is quiet, and the shell reports it as 141.
         if hasattr(signal, "SIGPIPE"):
@@ -93,6 +94,7 @@ class Tool(CheckedCommand):
             os._exit(1)
 
     def invoke(self, ctx: click.Context) -> Any:
+        """Run the command, with each warning and error as one line on standard error."""
         import warnings
 
         warnings.showwarning = _warn

@@ -18,6 +18,7 @@ class Tally:
         self._columns: dict[str, array[float]] = {}
 
     def add(self, counts: Counts) -> None:
+        """Add one record's counts. A count that it lacks is zero."""
         for name in counts.keys() - self._columns.keys():
             self._columns[name] = array("d", bytes(8 * self.records))
         for name, column in self._columns.items():

@@ -11,6 +11,7 @@ Spanned = Mapping[str, Any]
 
 
 def same_span(first: Spanned, second: Spanned) -> bool:
+    """Whether two spans start and end at the same offsets."""
     return bool(first["start"] == second["start"] and first["end"] == second["end"])
 
 

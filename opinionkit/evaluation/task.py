@@ -15,6 +15,8 @@ Totals = Mapping[str, Column]
 
 @dataclass(frozen=True)
 class Task:
+    """`count` gives the counts of one record, and `metrics` the scores from their sums."""
+
     count: Callable[[Mapping[str, Any]], Counts]
     metrics: Callable[[Totals], dict[str, Column]]
 
@@ -25,6 +27,7 @@ def ratio(part: Column, whole: Column) -> Column:
 
 
 def precision_recall(prefix: str, right: Column, guessed: Column, wanted: Column) -> dict[str, Column]:
+    """Precision, recall and F1, under names that start with the prefix."""
     return {
         f"{prefix}precision": ratio(right, guessed),
         f"{prefix}recall": ratio(right, wanted),

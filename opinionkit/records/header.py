@@ -74,6 +74,8 @@ def find_header(readings: Readings, text_column: str, name: str, is_first_row: b
             (row for _, row in rows[: 5 * len(readings)]),
             key=lambda row: sum(0 < len(cell.strip()) < 40 for cell in row.cells),
         )
+        if len(readings) == 1 == filled(start) and any(each in start.source for each in ",;"):
+            remedy = "if this is CSV, give --from csv"
     raise InputError(
         f'{name}:{start.number}: no column is called "{text_column}"; name the text\'s column with --text-column, or '
         f"{remedy}. The columns are: {listed(cell.strip() for cell in start.cells)}"

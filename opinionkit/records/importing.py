@@ -95,9 +95,7 @@ class Importer:
             return read_workbook(path, self.sheet, layout)
         lines = read_lines(path, self.encoding, keeps_line_ends=kind in ("csv", "tsv"))
         if kind in ("csv", "tsv"):
-            # A header shows the delimiter, whatever the file is called. The first one wins a tie.
-            delimiters = ",;\t|" if kind == "csv" else "\t,;|" if self.has_header else "\t"
-            return read_delimited(lines, name, delimiters, layout)
+            return read_delimited(lines, name, "\t" if kind == "tsv" else ",;\t|", layout)
         if kind in _JSON:
             reader = JsonReader(name, layout, self.records_path.split(".") if self.records_path else ())
             return reader.document("".join(lines)) if kind == "json" else reader.lines(lines)

@@ -25,6 +25,8 @@ _LONG_NUMBER = b"0" * 19
 
 @dataclass(slots=True)
 class Line:
+    """One line of a file, without its line feed. It prints as `file:number`."""
+
     file: str
     number: int
     content: bytes
@@ -117,6 +119,7 @@ _EXACT_DECODER = json.JSONDecoder(parse_float=_exact_float)
 
 
 def decode(line: Line) -> dict[str, Any]:
+    """The JSON object on a line. Anything else raises a RecordError that names the cause."""
     if line.is_cut:
         raise RecordError(f"the line is longer than {MAX_LINE_BYTES >> 20} MB; split the text")
     content = line.content.lstrip(_BOM)
@@ -143,6 +146,7 @@ def _with_exact_numbers(value: Any) -> Any:
 
 
 def encode(record: Mapping[str, Any]) -> bytes:
+    """A record as one line of UTF-8 JSON, with its line feed."""
     try:
         return orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE)
     except orjson.JSONEncodeError:
@@ -150,6 +154,7 @@ def encode(record: Mapping[str, Any]) -> bytes:
 
 
 def is_number(value: Any) -> TypeGuard[float]:
+    """Whether a value is a finite number, and not a boolean."""
     return isinstance(value, int | float) and not isinstance(value, bool) and -math.inf < value < math.inf
 
 
@@ -164,4 +169,5 @@ def read_records(path: FilePath) -> Iterator[Record]:
 
 
 def write_records(records: Iterable[Mapping[str, Any]], stream: BinaryIO) -> None:
+    """Write records to a binary stream as JSON Lines."""
     stream.writelines(map(encode, records))

@@ -66,6 +66,7 @@ class PlainText:
         self.text = ("".join(parts) + original[copied:]).translate(_LOOKALIKES)
 
     def original_span(self, start: int, end: int) -> tuple[int, int]:
+        """The offsets in the original text of a span of the plain one."""
         if not self._edits:
             return start, end
         return self._character(start)[0], self._character(end - 1)[1]

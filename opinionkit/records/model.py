@@ -13,15 +13,21 @@ USER_INPUTS = ("text", "topics")
 
 
 class Offsets(TypedDict):
+    """A stretch of a record's text, in code points. `end` is just past it."""
+
     start: int
     end: int
 
 
 class Span(Offsets):
+    """Offsets, with the text between them."""
+
     text: str
 
 
 class Word(Span):
+    """A word as in Universal Dependencies. `head` counts from 1 within the sentence, and is 0 for the root."""
+
     lemma: str
     upos: str
     head: int
@@ -31,10 +37,14 @@ class Word(Span):
 
 
 class Sentence(Offsets):
+    """A sentence and its parsed words."""
+
     words: list[Word]
 
 
 class Target(Span):
+    """What an opinion is about, and the polarity towards it."""
+
     polarity: Polarity
     lemma: NotRequired[str]
     refers_to: NotRequired[Span]
@@ -43,6 +53,8 @@ class Target(Span):
 
 
 class Source(TypedDict):
+    """Who holds an opinion: the writer, or a phrase of the text."""
+
     kind: Literal["writer", "phrase"]
     text: NotRequired[str]
     start: NotRequired[int]
@@ -55,6 +67,8 @@ class Source(TypedDict):
 
 
 class Opinion(Span, total=False):
+    """The words that express an opinion, and what the stages have found out about it."""
+
     polarity: Polarity
     targets: list[Target]
     rule: str
@@ -66,6 +80,8 @@ class Opinion(Span, total=False):
 
 
 class Evidence(TypedDict):
+    """One thing that counted for a side, and its weight."""
+
     kind: str
     side: str
     weight: float
@@ -78,6 +94,8 @@ class Evidence(TypedDict):
 
 
 class Gold(TypedDict, total=False):
+    """The right answers, under the names of the predicted fields."""
+
     side: str | None
     opinions: list[Opinion]
     targets: list[Target]
@@ -85,6 +103,8 @@ class Gold(TypedDict, total=False):
 
 
 class Record(TypedDict, total=False):
+    """One text and all that is known of it. opinionkit-record(5) describes the fields."""
+
     id: Any
     text: str
     topics: list[str | list[str]]
@@ -102,22 +122,27 @@ class Record(TypedDict, total=False):
 
 
 def span(text: str, start: int, end: int) -> Span:
+    """The span of a text between two offsets."""
     return {"text": text[start:end], "start": start, "end": end}
 
 
 def opinion_at(text: str, start: int, end: int) -> Opinion:
+    """An opinion that is only its span so far."""
     return {"text": text[start:end], "start": start, "end": end}
 
 
 def target_at(place: Span, polarity: Polarity) -> Target:
+    """A target with this span and polarity."""
     return {"text": place["text"], "start": place["start"], "end": place["end"], "polarity": polarity}
 
 
 def phrase_at(text: str, start: int, end: int) -> Source:
+    """A source that is the phrase between two offsets."""
     return {"kind": "phrase", "text": text[start:end], "start": start, "end": end}
 
 
 def overlap(first: Mapping[str, Any], second: Mapping[str, Any]) -> bool:
+    """Whether two spans share a character."""
     return bool(first["start"] < second["end"] and second["start"] < first["end"])
 
 
@@ -130,6 +155,7 @@ class Regions:
         self._furthest = [0, *accumulate((end for _, end in ordered), max)]
 
     def hold(self, offset: int) -> bool:
+        """Whether an offset is within one of the stretches."""
         return offset < self._furthest[bisect_right(self._starts, offset)]
 
 

@@ -63,7 +63,8 @@ def _control_groups(membership: Path) -> set[Path]:
         for line in membership.read_text().splitlines():
             _, controllers, path = line.split(":", 2)
             if not controllers or "cpu" in controllers.split(","):
-                groups.update([own := Path(path.lstrip("/")), *own.parents])
+                own = Path(path.lstrip("/"))
+                groups.update([own, *own.parents])
     return groups
 
 

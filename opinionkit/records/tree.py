@@ -13,6 +13,8 @@ _LONGEST_PHRASE = 60
 
 
 class Node:
+    """A word in its dependency tree. `lemma` is in lower case."""
+
     __slots__ = ("children", "deprel", "index", "lemma", "parent", "relation", "sentence", "upos", "word")
 
     def __init__(self, word: Word, index: int, sentence: list["Node"]) -> None:
@@ -29,14 +31,17 @@ class Node:
 
     @property
     def start(self) -> int:
+        """The offset of the word's first character."""
         return self.word["start"]
 
     @property
     def end(self) -> int:
+        """The offset just past the word."""
         return self.word["end"]
 
     @property
     def form(self) -> str:
+        """The word as written, in lower case."""
         return self.word["text"].lower()
 
     def kids(self, *relations: str) -> list["Node"]:
@@ -48,6 +53,7 @@ class Node:
         return found
 
     def kid(self, *relations: str) -> "Node | None":
+        """The first child in any of these relations."""
         for child in self.children:
             if child.relation in relations or child.deprel in relations:
                 return child
@@ -59,6 +65,7 @@ class Node:
         return " ".join(word.form for marker in markers for word in [marker, *marker.kids("fixed")]) if markers else ""
 
     def ancestors(self) -> Iterator["Node"]:
+        """The words above this one, the nearest first."""
         node = self.parent
         for _ in range(_LONGEST_PHRASE):
             if node is None:
@@ -116,6 +123,8 @@ class Node:
 
 
 class Route(NamedTuple):
+    """The way between two words of a tree."""
+
     up: list[str]
     """The relations from the first word up to the lowest word that is above both."""
     meeting: Node
@@ -161,6 +170,7 @@ class Forest:
         return bisect_right(self._ends, offset)
 
     def tree(self, index: int) -> list[Node]:
+        """The nodes of a sentence, or none if there is no sentence at that index."""
         if index not in self._trees:
             self._trees[index] = tree(self.sentences[index]) if 0 <= index < len(self.sentences) else []
         return self._trees[index]

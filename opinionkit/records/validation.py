@@ -12,6 +12,7 @@ MAX_TEXT_CHARACTERS = 5_000_000
 
 
 def check_tree(heads: list[int]) -> None:
+    """Raise RecordError unless every word reaches the root by these 1-based heads."""
     if not heads or min(heads) < 0 or max(heads) > len(heads):
         raise RecordError("a sentence has no words, or a head that is outside it")
     if cycle(heads):
@@ -40,6 +41,7 @@ def _listed(value: Any, name: str) -> list[Any]:
 
 
 def check_sentences(sentences: Any, text: str) -> None:
+    """Raise RecordError unless these are well-formed `sentences` of the text."""
     previous = 0
     for sentence in _listed(sentences, "sentences"):
         check_offsets(sentence, text, "a sentence")
@@ -98,6 +100,7 @@ def _check_targets(targets: Any, text: str) -> None:
 
 
 def check_opinions(opinions: Any, text: str) -> None:
+    """Raise RecordError unless these are well-formed `opinions` of the text."""
     for opinion in _listed(opinions, "opinions"):
         _check_span(opinion, text, "an opinion")
         _check_polarity(opinion, "neutral")
@@ -117,6 +120,7 @@ _CHECKS = {"sentences": check_sentences, "opinions": check_opinions}
 
 
 def check_text(record: Mapping[str, Any], field: str = "text") -> str:
+    """The record's text, or "" for null. Raises RecordError if it is missing, no string or too long."""
     if field not in record:
         present = ", ".join(list(record)[:12]) or "none"
         raise RecordError(f'no "{field}" (the fields are: {present}); op-parse --text-field names another')

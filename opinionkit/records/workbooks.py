@@ -5,7 +5,7 @@ import io
 import warnings
 from collections.abc import Iterator
 from datetime import datetime, time
-from itertools import chain, dropwhile, islice
+from itertools import chain, dropwhile, islice, starmap
 from typing import Any
 
 from python_calamine import CalamineError, CalamineWorkbook, CellError, PasswordError, SheetVisibleEnum
@@ -41,7 +41,7 @@ def _table(workbook: CalamineWorkbook, sheet: str, name: str, layout: Layout) ->
     loaded = workbook.get_sheet_by_name(sheet, load_merged_cells=False)
     values = loaded.to_python(skip_empty_area=False, preserve_errors=True)
     numbered = islice(enumerate(values, 1), (layout.header_line or 1) - 1, None)
-    rows = dropwhile(lambda row: not filled(row), (_row(*each) for each in numbered))
+    rows = dropwhile(lambda row: not filled(row), starmap(_row, numbered))
     if not (start := list(islice(rows, HEADER_WITHIN_LINES))):
         return None
     if not layout.has_header:

@@ -42,6 +42,8 @@ def _window_end(found: Sequence[Token], start: int) -> tuple[int, bool]:
 
 
 class BundledParser:
+    """Call it on texts to get the sentences of each. `model` is a parser from op-train, or None for ours."""
+
     def __init__(self, model: FilePath | None, threads: int | None) -> None:
         self._network, self._threads = network("parser", model), threads
         self._names: dict[str, list[str]] = self._network.details["names"]

@@ -31,6 +31,7 @@ class Parse(Stage):
         self._text_field = text_field
 
     def prepare(self, record: Mapping[str, Any]) -> Record:
+        """The record with the chosen field as its `text`, and without the results of an earlier parse."""
         check_text(record, self._text_field)
         prepared, text = cast(Record, record), record[self._text_field]
         if "text" in record and record["text"] != text:
@@ -38,5 +39,6 @@ class Parse(Stage):
         return super().prepare(updated(prepared, text=text))
 
     def process(self, records: Sequence[Record]) -> list[Record]:
+        """The records with their `sentences`."""
         parsed = self._parse([record["text"] or "" for record in records])
         return [updated(record, sentences=sentences) for record, sentences in zip(records, parsed, strict=True)]

@@ -11,6 +11,8 @@ from opinionkit.syntax.tokens import tokens
 
 
 class Passage:
+    """The tokens between two offsets of a text: their `starts`, their `ends` and the encoder's `spellings`."""
+
     def __init__(self, text: str, start: int, end: int) -> None:
         shown = PlainText(text[start:end])
         found = tokens(shown.text, 0, len(shown.text))
@@ -22,6 +24,7 @@ class Passage:
         ]
 
     def windows(self, vocabulary: Vocabulary) -> Iterable[tuple[int, Window]]:
+        """The encoder's inputs for the passage, each with the index of its first token."""
         return word_windows(vocabulary, self.spellings)
 
     def covering(self, span: Offsets) -> range:

@@ -78,6 +78,8 @@ def _words(sentence: Any, text: str, shown: PlainText, offset: int) -> list[Word
 
 
 class StanzaParser:
+    """Call it on texts to get the sentences of each. `folder` holds Stanza's models, or is None for its default."""
+
     def __init__(self, folder: FilePath | None, threads: int | None) -> None:
         self._pipeline = _pipeline(folder)
         import torch

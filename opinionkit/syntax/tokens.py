@@ -25,6 +25,8 @@ SHAPES = 9
 
 
 class Token(NamedTuple):
+    """The least piece of text that can be a word. It is `attached` when no space comes before it."""
+
     start: int
     end: int
     spelling: str
@@ -58,12 +60,14 @@ def paragraphs(text: str) -> Iterator[tuple[int, int]]:
 
 @lru_cache(maxsize=1 << 16)
 def case_shape(word: str) -> int:
+    """1 for lower case, 3 for all capitals, 4 for a first capital, and 2 for anything else."""
     if not word[:1].isupper():
         return 1 if word.islower() else 2
     return 3 if len(word) > 1 and word.isupper() else 4
 
 
 def tokens(text: str, start: int, end: int) -> list[Token]:
+    """The tokens of plain text between two offsets."""
     found = []
     previous_end = -1
     for match in _TOKEN.finditer(text, start, end):

@@ -131,9 +131,9 @@ def test_an_encoding_that_the_file_contradicts_is_refused(read):
     assert texts(read("text\ncafé\n".encode("utf-16"), encoding="utf-16")) == (["café"], [])
 
 
-def test_a_misnamed_file_is_read_or_its_format_is_named(read):
-    assert read("id;text\n1;a\n", "tsv") == ([{"id": "1", "text": "a"}], [])
-    assert texts(read("text\na, b\n", "tsv")) == (["a, b"], [])
+def test_a_misnamed_files_format_is_named(read):
+    with pytest.raises(InputError, match="--from csv"):
+        read("id;text\n1;a\n", "tsv")
     with pytest.raises(InputError, match="--from json"):
         read('[\n{"text": "a"}\n]', "jsonl")
 
