@@ -75,7 +75,7 @@ def main(inputs: Inputs, kind: str | None, **given: Any) -> None:
             raise click.UsageError(f"{flag} is only for {', '.join(formats)}; --from names the format")
     counts: Counter[str] = Counter()
 
-    def reject(error: RecordError, line: Line | None) -> None:
+    def reject(error: RecordError, line: Line) -> None:
         counts["rejected"] += 1
         inputs.fail(error, line)
 

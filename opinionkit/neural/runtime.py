@@ -1,4 +1,4 @@
-"""ONNX Runtime, loaded with its telemetry off. Nothing else may import it."""
+"""Keeping libraries from reporting on their users. Nothing else may import ONNX Runtime."""
 
 import os
 from functools import cache
@@ -16,3 +16,8 @@ def load_onnxruntime() -> ModuleType:
     onnxruntime.disable_telemetry_events()
     module: ModuleType = onnxruntime
     return module
+
+
+def disable_hub_telemetry() -> None:
+    """Call this before `huggingface_hub` is imported, or its downloads also report on the machine that asks."""
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"

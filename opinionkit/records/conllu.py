@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from opinionkit.errors import RecordError
+from opinionkit.records.jsonl import Line
 from opinionkit.records.model import Record, Sentence, Word
 from opinionkit.records.rows import undecoded
 from opinionkit.records.validation import check_tree
@@ -13,9 +14,18 @@ _COMMENT = re.compile(r"#\s*(newdoc|newpar|sent_id|text(?=\s*=))(?:\s+id)?\s*(?:
 _ID = re.compile(r"(\d{1,9})(?:([-.])(\d{1,9}))?", re.ASCII)
 
 
+class SentenceError(RecordError):
+    """A sentence that cannot be read. `line` has its place and all its lines."""
+
+    def __init__(self, cause: RecordError, line: Line) -> None:
+        super().__init__(f"{line}: {cause}")
+        self.cause, self.line = cause, line
+
+
 @dataclass
 class _Block:
     line: int
+    source: list[str] = field(default_factory=list)
     comments: dict[str, str] = field(default_factory=dict)
     rows: list[list[str]] = field(default_factory=list)
     has_words: bool = False
@@ -33,6 +43,7 @@ def _blocks(lines: Iterable[str]) -> Iterator[_Block]:
             block = None
         if line:
             block = block or _Block(number)
+            block.source.append(f"{line}\n")
             block.flaw = block.flaw or undecoded(line, number)
             if comment := _COMMENT.match(line):
                 block.comments[comment[1]] = comment[2] or ""
@@ -103,7 +114,7 @@ def _raise(error: RecordError) -> None:
 
 
 def read_conllu(
-    lines: Iterable[str], name: str, reject: Callable[[RecordError], None] = _raise, fills_lemmas: bool = True
+    lines: Iterable[str], name: str, reject: Callable[[SentenceError], None] = _raise, fills_lemmas: bool = True
 ) -> Iterator[Record]:
     """A record for each `# newdoc`, or for each sentence that is in no document.
 
@@ -124,7 +135,8 @@ def read_conllu(
             offset = record["sentences"][-1]["end"] + len(gap) if parts else 0
             text, sentence, is_spaced = _sentence(block, offset, fills_lemmas)
         except RecordError as error:
-            reject(RecordError(f"{name}:{block.flaw[0] if block.flaw else block.line}: {error}"))
+            content = "".join(block.source).encode(errors="surrogateescape")
+            reject(SentenceError(error, Line(name, block.flaw[0] if block.flaw else block.line, content)))
         else:
             parts.append(gap + text)
             record["sentences"].append(sentence)

@@ -40,7 +40,7 @@ def format_of(path: FilePath) -> str | None:
 class Importer:
     """Reads files as the options of op-import say."""
 
-    reject: Callable[[RecordError, Line | None], None]
+    reject: Callable[[RecordError, Line], None]
     """Called for each bad row; reading goes on if it returns."""
     columns: Columns = field(default_factory=Columns)
     encoding: str = "utf-8"
@@ -64,7 +64,9 @@ class Importer:
             yield from read_mpqa(path)
         elif kind == "conllu":
             lines = read_lines(path, self.encoding, keeps_line_ends=False)
-            yield from read_conllu(lines, name, lambda error: self.reject(error, None), fills_lemmas=not self.as_gold)
+            yield from read_conllu(
+                lines, name, lambda error: self.reject(error.cause, error.line), fills_lemmas=not self.as_gold
+            )
         else:
             for line, fields in self.rows(path, kind, is_named):
                 try:
@@ -110,7 +112,7 @@ class Importer:
 def read_rows(path: FilePath, column: str) -> Iterator[tuple[Line, dict[str, Any]]]:
     """The rows of a table whose header has this column, or of JSON, by the file's ending. InputError on a bad one."""
 
-    def stop(error: RecordError, line: Line | None) -> None:
+    def stop(error: RecordError, line: Line) -> None:
         raise InputError(f"{line}: {error}")
 
     if (kind := format_of(path)) not in (formats := ("csv", "tsv", *WORKBOOK_FORMATS, *_JSON)):

@@ -6,6 +6,7 @@ from typing import Any
 
 from opinionkit.errors import ModelError
 from opinionkit.files import FilePath
+from opinionkit.neural.runtime import disable_hub_telemetry
 from opinionkit.records.markup import PlainText
 from opinionkit.records.model import Sentence, Word
 from opinionkit.records.stage import usable_cores
@@ -17,6 +18,7 @@ _LONGEST_PARAGRAPH = 3000
 
 
 def _pipeline(folder: FilePath | None) -> Any:
+    disable_hub_telemetry()
     try:
         import stanza
     except ImportError as error:

@@ -144,12 +144,10 @@ def test_conllu_may_open_with_an_empty_node_and_join_its_sentences():
     check_sentences(record["sentences"], record["text"])
 
 
-def test_a_bad_byte_costs_one_sentence_and_gold_keeps_its_missing_lemmas():
-    done = shell(
-        "op-import --from conllu --as-gold",
-        f"{word(1, 'a')}{word(2, 'é', 1)}\n{word(1, 'b')}".encode("cp1252"),
-        status=1,
-    )
+def test_a_bad_byte_costs_one_sentence_and_gold_keeps_its_missing_lemmas(tmp_path):
+    bad = f"{word(1, 'a')}{word(2, 'é', 1)}\n".encode("cp1252")
+    done = shell("op-import --from conllu --as-gold --rejects bad", bad + word(1, "b").encode(), tmp_path, status=1)
+    assert (tmp_path / "bad").read_bytes() == bad
     assert "<stdin>:2: the byte 0xe9" in done.errors
     assert [each["gold"]["sentences"][0]["words"][0]["lemma"] for each in loaded(done)] == ["_"]
 
