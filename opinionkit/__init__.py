@@ -15,8 +15,8 @@ if TYPE_CHECKING:
     from opinionkit.records.model import Record
     from opinionkit.sources.participant import ClassifyParticipant
     from opinionkit.sources.stage import Sources
-    from opinionkit.stance.associations import Associations
-    from opinionkit.stance.mining import mine
+    from opinionkit.stance.paper.associations import Associations
+    from opinionkit.stance.paper.mining import mine
     from opinionkit.stance.side import Side
     from opinionkit.syntax.parse import Parse
 
@@ -47,8 +47,8 @@ _HOMES = {
     "records.model": ("Record",),
     "sources.participant": ("ClassifyParticipant",),
     "sources.stage": ("Sources",),
-    "stance.associations": ("Associations",),
-    "stance.mining": ("mine",),
+    "stance.paper.associations": ("Associations",),
+    "stance.paper.mining": ("mine",),
     "stance.side": ("Side",),
     "syntax.parse": ("Parse",),
 }

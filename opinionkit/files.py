@@ -82,3 +82,11 @@ def replacing(path: FilePath) -> Iterator[Path]:
         scratch.replace(target)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def fingerprint(path: FilePath) -> str:
+    """The start of a file's SHA-256, which tells one model or corpus from another."""
+    import hashlib
+
+    with open(path, "rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()[:12]

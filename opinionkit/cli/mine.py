@@ -21,12 +21,14 @@ from opinionkit.methods import MINING_WINDOW
 @click.option("--merge", is_flag=True, help="The files are association tables; add them up.")
 def main(inputs: Inputs, topics: list[list[str]] | None, window: int, merge: bool) -> None:
     """Learn from unlabelled, paired text which aspects go with which side."""
-    from opinionkit.stance.mining import Miner
+    from opinionkit.stance.paper.mining import Miner
 
     if merge:
         if topics:
             raise click.UsageError("--merge keeps each table's own topics, so it takes no --topic")
         table = opinionkit.Associations.read(*inputs.files)
+    elif topics and len(topics) != 2:
+        raise click.UsageError("mining needs exactly two topics")
     else:
         miner = Miner(topics, window)
         for record in inputs.each(miner.prepare):

@@ -68,27 +68,35 @@ def model(description: str) -> Callable[[Decorated], Decorated]:
     return click.option("--model", metavar="PATH", type=click.Path(), help=description)
 
 
-def _topics(_context: click.Context, _option: click.Parameter, given: Sequence[str]) -> list[list[str]] | None:
-    if not given:
-        return None
-    from opinionkit.stance.topics import debate_between
+def topics(callback: Callback) -> Callback:
+    """Adds --topic and --claim, and passes what they give as `topics`."""
 
-    topics = [names.split(",") for names in given]
-    try:
-        debate_between(topics)
-    except RecordError as error:
-        raise click.BadParameter(f"{error}; give --topic twice") from None
-    return topics
+    @click.option(
+        "--topic",
+        "topics",
+        metavar="NAME[,ALIAS...]",
+        multiple=True,
+        help='A topic of the debate; give up to twenty. They win over a record\'s "topics".',
+    )
+    @click.option("--claim", metavar="TEXT", multiple=True, help="A topic that is not split at commas.")
+    @wraps(callback)
+    def with_topics(*arguments: Any, topics: Sequence[str], claim: Sequence[str], **options: Any) -> Any:
+        given = [[name.strip() for name in names.split(",") if name.strip()] for names in topics]
+        given += [[each] for each in claim]
+        if topics and claim:
+            raise click.UsageError("give --topic or --claim, not both")
+        if given:
+            from opinionkit.stance.topics import debate_between
+
+            try:
+                debate_between(given)
+            except RecordError as error:
+                raise click.UsageError(str(error)) from None
+        return callback(*arguments, topics=given or None, **options)
+
+    return with_topics
 
 
-topics = click.option(
-    "--topic",
-    "topics",
-    metavar="NAME[,ALIAS...]",
-    multiple=True,
-    callback=_topics,
-    help='A side of the debate. Give it twice; it serves records that have no "topics".',
-)
 threads = click.option(
     "--threads", metavar="N", type=click.IntRange(1), help="Use N threads.  [default: the usable cores]"
 )

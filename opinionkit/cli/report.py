@@ -50,7 +50,7 @@ def _view(kind: str, rows: str, trees: bool, colour: str, width: int | None, max
 def main(inputs: Inputs, topics: list[list[str]] | None, **settings: Any) -> None:
     """Show records, or an association table, to a person."""
     from opinionkit.report.posts import post_of
-    from opinionkit.stance.associations import Associations
+    from opinionkit.stance.paper.associations import Associations
 
     view, table = _view(**settings), Associations()
 

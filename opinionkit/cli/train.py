@@ -68,10 +68,13 @@ def _needing_torch(module: str) -> Any:
 @options.topics
 @click.option("--associations", metavar="FILE", type=click.Path(), help="The table that op-side will be given.")
 @options.model("The model to start from, in place of the shipped one.")
-@click.option("--weights-only", is_flag=True, help="Learn no words, only the weight of each kind of evidence.")
+@click.option(
+    "--reader", "reader_model", metavar="large|PATH", type=click.Path(), help="The reader that op-side will be given."
+)
+@click.option("--weights-only", is_flag=True, help="Learn nothing about the debates, only the weights of the evidence.")
 @options.threads
 def side(inputs: Inputs, output: Path, weights_only: bool, **settings: Any) -> None:
-    """Adapt op-side to paired posts that have gold.side."""
+    """Adapt op-side to posts that have gold.side."""
     from opinionkit.stance.labels import gold_side
     from opinionkit.training.recipes.side import train_side
 
@@ -82,7 +85,21 @@ def side(inputs: Inputs, output: Path, weights_only: bool, **settings: Any) -> N
         gold_side(prepared, stage.debate(prepared))
         return prepared
 
-    train_side(stage, _all_good(inputs, prepare), learn_words=not weights_only).save(output)
+    train_side(stage, _all_good(inputs, prepare), weights_only, settings["threads"]).save(output)
+
+
+@main.command()
+@options.reads_files
+@_output
+@options.topics
+@options.model("The model to start from, in place of the shipped one.")
+@options.threads
+def joint(inputs: Inputs, output: Path, **settings: Any) -> None:
+    """Fit the weights of op-side --joint to threads whose gold.side is the author's side."""
+    from opinionkit.training.recipes.threads import train_threads
+
+    stage = opinionkit.Side(joint=True, force=True, **settings)
+    train_threads(stage, _all_good(inputs, stage.prepare)).save(output)
 
 
 @main.command()
@@ -154,12 +171,14 @@ for _name, _user in {"parser": "op-parse", "tagger": "op-pair", "pointer": "op-s
 @_data
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
 def vocabularies(data: Path, folder: Path) -> None:
-    """Rebuild the shared word pieces, embeddings and animate nouns in FOLDER (needs the extra train)."""
+    """Rebuild the shared word pieces, embeddings and animate nouns in FOLDER."""
+    from opinionkit.neural.pretrained import Pretrained
+    from opinionkit.neural.registry import BASES
     from opinionkit.training.recipes.animacy import write_animate_nouns
 
-    bases = _needing_torch("bases")
-    for base in set(bases.VOCABULARIES.values()):
-        bases.write_vocabulary(base, folder)
+    for base in ("minilm", "deberta"):
+        # A rarer word is spelt from the pieces that stay.
+        Pretrained(BASES[base]).write_vocabulary(folder, kept_pieces=36_000)
     write_animate_nouns(data, folder / "animate.txt")
 
 

@@ -17,6 +17,17 @@ DISTANCE_BUCKETS: NDArray[np.int64] = len(_DISTANCE_STEPS) + np.sign(_OFFSETS) *
 """`DISTANCE_BUCKETS[i, j]` says how far word j stands from word i, and on which side."""
 
 
+def _offset_buckets(exact: int = 16, far: int = 16) -> NDArray[np.int64]:
+    offsets = np.arange(-MAX_PIECES + 1, MAX_PIECES)
+    starts = np.r_[1:exact, (exact * (MAX_PIECES / exact) ** (np.arange(far) / far)).astype(np.int64)]
+    return np.asarray(len(starts) + np.sign(offsets) * np.searchsorted(starts, np.abs(offsets), side="right"), np.int64)
+
+
+OFFSET_BUCKETS = _offset_buckets()
+"""The bucket of each offset between pieces, from -(MAX_PIECES - 1) up. DeBERTa's far offsets have nearly the same
+embedding, so they share their mean, and fewer need scoring."""
+
+
 @dataclass
 class Window:
     """Word pieces, a learned mark on each, and the positions whose outputs are wanted."""

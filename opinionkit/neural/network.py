@@ -4,8 +4,9 @@ A window is never padded or batched with another, and each run takes one thread.
 every output, depend on that window alone. Stages get their speed by running several records side by side.
 """
 
-from functools import cache
+from functools import cache, cached_property
 from itertools import accumulate
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ import orjson
 from numpy.typing import NDArray
 
 from opinionkit.errors import ModelError
-from opinionkit.files import MODELS, FilePath
+from opinionkit.files import MODELS, FilePath, fingerprint
 from opinionkit.neural.inputs import Window
 from opinionkit.neural.runtime import load_onnxruntime
 from opinionkit.neural.vocabulary import vocabulary
@@ -25,7 +26,8 @@ Floats = NDArray[np.float32]
 
 
 class Network:
-    def __init__(self, path: FilePath, kind: str) -> None:
+    def __init__(self, path: FilePath, kind: str, vocabulary_folder: Path = MODELS) -> None:
+        self._path = path
         onnxruntime = load_onnxruntime()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
@@ -39,12 +41,17 @@ class Network:
         except Exception as error:  # ONNX Runtime's errors share no base class
             raise ModelError.unreadable(path, kind) from error
         ModelError.check_header(path, kind, FORMAT_VERSION, self.details)
-        self.vocabulary = vocabulary(self.details["vocabulary"])
+        self.vocabulary = vocabulary(self.details["vocabulary"], vocabulary_folder)
         self.arrays = {name: np.array(value, np.float32) for name, value in self.details.pop("arrays").items()}
         widths = self.details["outputs"]
         self._columns = {
             name: slice(end - widths[name], end) for name, end in zip(widths, accumulate(widths.values()), strict=True)
         }
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """The start of the SHA-256 of the model's file."""
+        return fingerprint(self._path)
 
     def __call__(self, window: Window) -> dict[str, Floats]:
         embedded = self.vocabulary.embed(np.array(window.ids)) + self.arrays["marks"][window.marks]
@@ -69,9 +76,3 @@ def _shipped(kind: str) -> Network:
 def network(kind: str, path: FilePath | None) -> Network:
     """The user's own network of a kind, or else the shipped one."""
     return Network(path, kind) if path else _shipped(kind)
-
-
-def softmax(scores: Floats) -> Floats:
-    raised = np.exp(scores - scores.max(-1, keepdims=True))
-    shares: Floats = raised / raised.sum(-1, keepdims=True)
-    return shares

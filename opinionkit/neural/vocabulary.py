@@ -1,6 +1,7 @@
 """Word pieces and their frozen embeddings, shared by every model that was built on the same encoder."""
 
 from functools import cache, lru_cache
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,14 +16,15 @@ MAX_PIECES = 256
 
 
 class Vocabulary:
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, folder: Path = MODELS) -> None:
         self.name = name
         try:
-            self._tokenizer = Tokenizer.from_file(str(MODELS / f"{name}.tokenizer.json"))
-            with np.load(MODELS / f"{name}.embeddings.npz") as arrays:
+            self._tokenizer = Tokenizer.from_file(str(folder / f"{name}.tokenizer.json"))
+            with np.load(folder / f"{name}.embeddings.npz") as arrays:
                 self._rows, self._scales = arrays["rows"], arrays["scales"]
         except Exception as error:  # tokenizers raises the bare Exception
-            raise ModelError(f"the {name} vocabulary is missing or damaged; reinstall opinionkit") from error
+            remedy = "reinstall opinionkit" if folder == MODELS else f"delete {folder}"
+            raise ModelError(f"the {name} vocabulary is missing or damaged; {remedy}") from error
         self.first, self.separator, self.unknown = map(int, self._tokenizer.encode("[CLS][SEP][UNK]").ids)
         # A user's own "[SEP]" is text.
         self._tokenizer.encode_special_tokens = True
@@ -31,6 +33,10 @@ class Vocabulary:
     def _pieces(self, word: str) -> tuple[int, ...]:
         ids = self._tokenizer.encode(word[:100], add_special_tokens=False).ids
         return tuple(ids[:MAX_PIECES_A_WORD]) or (self.unknown,)
+
+    def encode(self, text: str) -> list[int]:
+        """The pieces of a text's words, in order."""
+        return [piece for word in text.split() for piece in self.pieces(word)]
 
     def embed(self, ids: NDArray[np.int64]) -> NDArray[np.float32]:
         embedded: NDArray[np.float32] = self._rows[ids] * self._scales[ids]
@@ -43,5 +49,6 @@ class Vocabulary:
 
 
 @cache
-def vocabulary(name: str) -> Vocabulary:
-    return Vocabulary(name)
+def vocabulary(name: str, folder: Path = MODELS) -> Vocabulary:
+    """A vocabulary, loaded once."""
+    return Vocabulary(name, folder)

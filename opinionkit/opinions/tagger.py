@@ -6,8 +6,9 @@ import numpy as np
 
 from opinionkit.files import FilePath
 from opinionkit.neural.inputs import DISTANCE_BUCKETS
-from opinionkit.neural.network import Floats, network, softmax
+from opinionkit.neural.network import Floats, network
 from opinionkit.opinions.linking import link_features
+from opinionkit.probability import softmax
 from opinionkit.records.model import Opinion, Polarity, Sentence, Span, opinion_at, span, target_at
 from opinionkit.records.tree import Forest
 from opinionkit.syntax.passage import Passage

@@ -111,6 +111,8 @@ class Record(TypedDict, total=False):
     sentences: list[Sentence]
     opinions: list[Opinion]
     side: str | None
+    probabilities: dict[str, float]
+    stances: dict[str, str | None]
     confidence: float | None
     evidence: list[Evidence]
     gold: Gold

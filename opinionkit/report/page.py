@@ -11,7 +11,7 @@ from opinionkit.records.jsonl import encode
 from opinionkit.report.posts import NO_SIDE, Post, evidence_words, holder_name, is_asserted
 from opinionkit.report.summary import UNSORTED, Summary, separators_by_side
 from opinionkit.report.view import View
-from opinionkit.stance.associations import Associations
+from opinionkit.stance.paper.associations import Associations
 from opinionkit.stance.topics import normalized
 
 _MOST_ASPECTS = 10

@@ -93,7 +93,7 @@ class Post:
     def aspect(self, target: Target) -> str | None:
         """The name that a target is counted under; a pronoun that was not resolved has none."""
         meant = target.get("refers_to", target)
-        if self.debate and (side := self.debate.side_named(meant["text"])) is not None:
+        if self.debate and (side := self.debate.topic_named(meant["text"])) is not None:
             return self.debate.names[side]
         name = normalized(
             meant["text"] if "refers_to" in target or " " in target["text"] else target.get("lemma", meant["text"])

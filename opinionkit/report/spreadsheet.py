@@ -12,7 +12,7 @@ from opinionkit.records.model import Target
 from opinionkit.report.posts import NO_SIDE, Post, evidence_words, holder_name
 from opinionkit.report.summary import Separator, separators
 from opinionkit.report.view import View
-from opinionkit.stance.associations import Associations
+from opinionkit.stance.paper.associations import Associations
 
 _POST_COLUMNS = ["id", "debate", "side", "confidence", "gold_side"]
 _COLUMNS = {

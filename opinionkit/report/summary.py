@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from opinionkit.records.model import SIGNS
 from opinionkit.report.posts import NO_SIDE, Post, holder_name, is_asserted
-from opinionkit.stance.associations import DebateCounts
-from opinionkit.stance.clues import SMOOTHING
+from opinionkit.stance.opinions import SMOOTHING
+from opinionkit.stance.paper.associations import DebateCounts
 from opinionkit.stance.topics import normalized
 
 UNSORTED = "all posts"

@@ -9,7 +9,7 @@ from opinionkit.report.ansi import Pen, Styled, styled
 from opinionkit.report.posts import NO_SIDE, WRITER, Post, evidence_words, holder_name, readable
 from opinionkit.report.summary import Summary, separators_by_side
 from opinionkit.report.view import View
-from opinionkit.stance.associations import Associations
+from opinionkit.stance.paper.associations import Associations
 
 _SIGNS = {"positive": "+", "negative": "-", "neutral": "="}
 _MOST_EVIDENCE = 3

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 
 from opinionkit.report.posts import Post
-from opinionkit.stance.associations import Associations
+from opinionkit.stance.paper.associations import Associations
 
 
 class View(ABC):

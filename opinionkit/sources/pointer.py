@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from opinionkit.files import FilePath
 from opinionkit.neural.inputs import Window, distances_from
-from opinionkit.neural.network import Floats, network, softmax
+from opinionkit.neural.network import Floats, network
+from opinionkit.probability import softmax
 from opinionkit.records.model import Opinion, Regions
 from opinionkit.records.tree import Forest, Node
 from opinionkit.sources.candidates import Candidate

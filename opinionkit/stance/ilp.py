@@ -1,53 +1,68 @@
-"""The integer linear program that chooses sides (Somasundaran and Wiebe 2009, section 3.3).
+"""The integer linear program that chooses sides (Somasundaran and Wiebe 2009, section 3.3), with links added.
 
 The paper gives each opinion j two binary variables with x_j + y_j = 1 (equation 7), and ties them to those of the
-opinion before (equations 8 and 9). Substituting those equalities leaves one variable for a post, y, whose coefficient
-is the sum of u less the sum of w.
+opinion before (equations 8 and 9). Substituting those equalities leaves one variable for a post with two sides, and
+one more for each further side.
 """
 
 import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 SCALE = 10_000
 """Weights are whole numbers of this fraction, so that a tie is exact and the solver's tolerances decide nothing."""
+# A limit on work and not on time gives the same answer on every machine.
+_MOST_BRANCHES = 300
 
 
 class Link(NamedTuple):
-    """A soft constraint: `weight` is lost unless two variables are on the same side, or on opposite ones."""
+    """`weight` is gained when two nodes are on the same side. It is negative for nodes that should differ."""
 
     first: int
     second: int
-    is_same: bool
-    weight: int
+    weight: float
 
 
-def own_sides(margins: Sequence[int]) -> list[int]:
-    """The optimum when there are no links."""
-    return [int(margin < 0) for margin in margins]
+def value(scores: NDArray[np.float64], links: Sequence[Link], sides: Sequence[int]) -> float:
+    """What the program maximises: the chosen sides' scores, and the weights of the links within one side."""
+    same = math.fsum(link.weight for link in links if sides[link.first] == sides[link.second])
+    return math.fsum(scores[np.arange(len(scores)), sides]) + same
 
 
-def solve(margins: Sequence[int], links: Sequence[Link] = (), seconds: float = math.inf) -> tuple[list[int], bool]:
-    """The best side for each variable, given its margin for side 0, and whether the answer is proven best."""
-    if not margins:
-        return [], True
+def solve(
+    scores: NDArray[np.float64], links: Sequence[Link] = (), start: Sequence[int] = (), seconds: float = math.inf
+) -> list[int]:
+    """The best side that CBC finds for each row of scores. It is never worse than `start`."""
+    if not len(scores):
+        return []
     import mip
 
+    start = list(start) or scores.argmax(1).tolist()
     model = mip.Model(sense=mip.MINIMIZE, solver_name=mip.CBC)
-    model.verbose = 0
-    model.threads = 1
-    model.max_mip_gap = 0
-    sides = [model.add_var(obj=margin, var_type=mip.BINARY) for margin in margins]
+    model.verbose, model.threads, model.max_mip_gap = 0, 1, 0
+    costs = np.round((scores[:, :1] - scores[:, 1:]) * SCALE).tolist()
+    variables = [[model.add_var(obj=cost, var_type=mip.BINARY) for cost in row] for row in costs]
+    # Side 0 is chosen when no other is. CBC needs at least one row.
+    for row in variables if scores.shape[1] > 2 else variables[:1]:
+        model += mip.xsum(row) <= 1
+    chosen = [[1 - mip.xsum(row), *row] for row in variables] if links else []
     for link in links:
-        broken = model.add_var(obj=link.weight, ub=1)
-        difference = sides[link.first] - (sides[link.second] if link.is_same else 1 - sides[link.second])
-        model += broken >= difference
-        model += broken >= -difference
-    if not links:
-        # CBC needs a row. This one holds whatever is chosen.
-        model += sides[0] <= 1
-    status = model.optimize(max_seconds=seconds)
-    chosen = [round(side.x) for side in sides] if model.num_solutions else own_sides(margins)
+        broken = model.add_var(obj=round(abs(link.weight) * SCALE), ub=1)
+        for first, second in zip(chosen[link.first], chosen[link.second], strict=True):
+            model += broken >= (first - second if link.weight > 0 else first + second - 1)
+    if links:
+        model.start = [
+            (variable, float(side == index))
+            for row, side in zip(variables, start, strict=True)
+            for index, variable in enumerate(row, 1)
+        ]
+    model.optimize(max_seconds=seconds, max_nodes=_MOST_BRANCHES)
+    found = start
+    if model.num_solutions:
+        found = [sum(index * round(variable.x) for index, variable in enumerate(row, 1)) for row in variables]
     # A model and its solver refer to each other, so CBC's memory would pile up until a garbage collection.
     model.solver = None
-    return chosen, status == mip.OptimizationStatus.OPTIMAL
+    return found if value(scores, links, found) > value(scores, links, start) + 0.5 / SCALE else start

@@ -1,22 +1,19 @@
-"""The two topics of a debate, and finding them in text."""
+"""A debate: its topics, and the sides that a post can take in it."""
 
-import re
 import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any
 
 from opinionkit.errors import RecordError
 from opinionkit.records.markup import plain
+from opinionkit.stance.mentions import Matcher
 
 TopicNames = Sequence[str | Sequence[str]]
-# Initials that spell one of these are not taken to name a topic.
-_COMMON_WORDS = frozenset(
-    "am an as at be by do go he hi if in is it me my no of oh ok on or so to up us we all and are but can for had has "
-    "her him his how its not now one our out she the too was who why you".split()
-)
-_VERSION = r"(?:[ -]?v?\d{1,4}(?:\.\d{1,3}){0,3}[a-z]{0,2})?"
+FOR, AGAINST = "for", "against"
+MOST_TOPICS = 20
 
 
 @lru_cache(maxsize=1 << 16)
@@ -25,114 +22,102 @@ def normalized(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", plain(name)).casefold().split())
 
 
-def _inflections(word: str) -> list[str]:
-    forms = [word, f"{word}s"]
-    if word.endswith(("s", "x", "z", "ch", "sh", "o")):
-        forms.append(f"{word}es")
-    if word.endswith("y"):
-        forms.append(f"{word[:-1]}ies")
-    if len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is")):
-        forms += [word[:-1], word[:-3] + "y"] if word.endswith("ies") else [word[:-1]]
-    return forms
-
-
-def _name_pattern(name: str) -> str:
-    *first, last = re.findall(r"\d+|[^\s\d-]+", name) or [name]
-    endings = "|".join(map(re.escape, sorted(_inflections(last.lower()), key=len, reverse=True)))
-    return r"[\s-]?".join([*map(re.escape, first), f"(?:{endings})"])
-
-
-def _initials(name: str) -> str | None:
-    words = name.split()
-    initials = "".join(word if word.isdigit() else word[0] for word in words)
-    is_usable = len(words) > 1 and initials.isalnum() and initials[0].isalpha()
-    return initials.upper() if is_usable and initials.lower() not in _COMMON_WORDS else None
-
-
-@dataclass(frozen=True)
-class Mention:
-    start: int
-    end: int
-    side: int
-
-
 @dataclass(frozen=True)
 class Debate:
-    """Two topics, each with its printed name first. They are sorted, so the order they came in can change nothing."""
+    """One to twenty topics, each with its printed name first. They are sorted, so their order can change nothing."""
 
-    topics: tuple[tuple[str, ...], tuple[str, ...]]
+    topics: tuple[tuple[str, ...], ...]
+
+    def __hash__(self) -> int:
+        return hash(self.names)
 
     @cached_property
-    def names(self) -> tuple[str, str]:
-        return self.topics[0][0], self.topics[1][0]
+    def names(self) -> tuple[str, ...]:
+        """The printed name of each topic."""
+        return tuple(topic[0] for topic in self.topics)
 
     @cached_property
-    def _matcher(self) -> tuple[re.Pattern[str], list[int]]:
-        given = [(plain(name), side) for side, topic in enumerate(self.topics) for name in topic]
-        # Longest first, so that "Windows Phone" is not read as "Windows", nor "Windows 8" as a version of it.
-        given.sort(key=lambda entry: -len(entry[0]))
-        forms = [(_name_pattern(name), side) for name, side in given]
-        initials = [{_initials(name) for name, owner in given if owner == side} for side in (0, 1)]
-        for side in (0, 1):
-            unshared = sorted(filter(None, initials[side] - initials[1 - side]))
-            # With full stops they must be capitals, or "i.e." would name Internet Explorer.
-            forms += [(f"{letters}s?|(?-i:{'[.]'.join(letters)})", side) for letters in unshared]
-        choices = "|".join(f"({pattern})" for pattern, _ in forms)
-        matcher = re.compile(rf"(?<![^\W_])(?:{choices})(?:(?<!\d){_VERSION})?(?![^\W_]|[+#])", re.IGNORECASE)
-        return matcher, [side for _, side in forms]
+    def sides(self) -> tuple[str, ...]:
+        """What `side` can be: for and against when there is one topic, and otherwise the topics' names."""
+        return (FOR, AGAINST) if len(self.topics) == 1 else self.names
 
-    def mentions(self, shown: str) -> Iterator[Mention]:
-        """Where plain text names a topic."""
-        matcher, sides = self._matcher
-        for match in matcher.finditer(shown):
-            group = match.lastindex or 1
-            yield Mention(match.start(), match.end(group), sides[group - 1])
+    @cached_property
+    def title(self) -> str:
+        """The topics as a heading."""
+        return " vs ".join(self.names)
 
-    def side_named(self, phrase: str) -> int | None:
-        """The side whose topic a phrase names, unless it names both or neither."""
-        return _side_named(self, phrase)
+    @cached_property
+    def key(self) -> str:
+        """The same for every spelling of the topics' printed names."""
+        return " | ".join(map(normalized, self.names))
+
+    @cached_property
+    def mentions(self) -> Matcher:
+        """Call it on plain text to get the places that may name a topic."""
+        return Matcher(self.topics)
+
+    @cached_property
+    def _sides_by_name(self) -> dict[str, int]:
+        named = [[side] for side in self.sides] if len(self.topics) == 1 else self.topics
+        return {normalized(name): side for side, names in enumerate(named) for name in names}
+
+    def topic_named(self, phrase: str) -> int | None:
+        """The topic that a phrase names, unless it names several or none."""
+        return _topic_named(self, phrase)
 
     def side_called(self, name: str) -> int | None:
         """The side that has exactly this name, as a label gives it."""
-        return next((side for side in (0, 1) if normalized(name) in map(normalized, self.topics[side])), None)
+        return self._sides_by_name.get(normalized(name))
+
+    def side_favoured(self, topic: int, is_praised: bool) -> int | None:
+        """The side that praising or attacking a topic helps. Among more than two, an attack helps nobody."""
+        if is_praised:
+            return topic
+        return next(side for side in (0, 1) if side != topic) if len(self.sides) == 2 else None
 
 
 @lru_cache(maxsize=1 << 16)
-def _side_named(debate: Debate, phrase: str) -> int | None:
-    sides = {mention.side for mention in debate.mentions(plain(phrase))}
-    return sides.pop() if len(sides) == 1 else None
+def _topic_named(debate: Debate, phrase: str) -> int | None:
+    topics = {mention.topic for mention in debate.mentions(plain(phrase))}
+    return topics.pop() if len(topics) == 1 else None
 
 
 @lru_cache(maxsize=1 << 10)
-def _debate(topics: tuple[tuple[str, ...], ...]) -> Debate:
-    first, second = sorted(
-        (tuple(" ".join(name.split()) for name in topic if normalized(name)) for topic in topics),
+def _debate(given: tuple[tuple[str, ...], ...]) -> Debate:
+    topics = sorted(
+        (tuple(" ".join(name.split()) for name in topic if normalized(name)) for topic in given),
         key=lambda topic: [normalized(name) for name in topic],
     )
-    if not first:
+    if not topics[0]:
         raise RecordError("a topic has no name")
-    if shared := set(map(normalized, first)) & set(map(normalized, second)):
-        raise RecordError(f'both topics are called "{min(shared)}"; a debate needs two different topics')
-    return Debate((first, second))
+    uses = Counter(name for topic in topics for name in set(map(normalized, topic)))
+    if shared := [name for name, count in uses.items() if count > 1]:
+        raise RecordError(f'two topics are called "{min(shared)}"; the topics of a debate must differ')
+    return Debate(tuple(topics))
 
 
 def debate_between(topics: Any) -> Debate:
+    """The debate that a record's `topics` describe. Raises RecordError when they describe none."""
     if not isinstance(topics, list | tuple):
-        raise RecordError('"topics" must be a list of two topics')
-    if len(topics) != 2:
-        raise RecordError(f"a debate needs exactly two topics, not {len(topics)}")
+        raise RecordError('"topics" must be a list, such as ["Firefox", "Opera"] or ["Zoos should be closed"]')
+    if not 1 <= len(topics) <= MOST_TOPICS:
+        raise RecordError(f"a debate needs from 1 to {MOST_TOPICS} topics, not {len(topics)}")
     named = [[topic] if isinstance(topic, str) else topic for topic in topics]
     if not all(isinstance(names, list | tuple) and all(isinstance(name, str) for name in names) for names in named):
         raise RecordError("a topic must be a name or a list of names")
     return _debate(tuple(map(tuple, named)))
 
 
-def optional_debate(record: Mapping[str, Any], default: TopicNames | None) -> Debate | None:
-    topics = record.get("topics") or default
+def optional_debate(record: Mapping[str, Any], override: TopicNames | Debate | None = None) -> Debate | None:
+    """The debate of `override`, or else the record's own, if there is one."""
+    if isinstance(override, Debate):
+        return override
+    topics = override or record.get("topics")
     return debate_between(topics) if topics else None
 
 
-def debate_of(record: Mapping[str, Any], default: TopicNames | None = None) -> Debate:
-    if not (debate := optional_debate(record, default)):
-        raise RecordError('no topics; give --topic twice, or a field such as "topics": ["Firefox", "Opera"]')
+def debate_of(record: Mapping[str, Any], override: TopicNames | Debate | None = None) -> Debate:
+    """Like `optional_debate`, but a record with no topics raises RecordError."""
+    if not (debate := optional_debate(record, override)):
+        raise RecordError('no topics; give --topic or --claim, or a field such as "topics": ["Firefox", "Opera"]')
     return debate

@@ -1,86 +1,119 @@
-"""The fitted weights that turn clues into log-odds."""
+"""The side model: the weights of each kind of evidence, and what labels have taught about particular debates."""
 
-import math
 import re
-from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
+import numpy as np
 import orjson
 
 from opinionkit.errors import ModelError
 from opinionkit.files import MODELS, FilePath, replacing
-from opinionkit.records.model import span
-from opinionkit.stance.clues import Clue
-from opinionkit.stance.topics import Debate, normalized
+from opinionkit.neural.network import Floats
+from opinionkit.stance.clues import Clue, Vector
+from opinionkit.stance.reader.answers import CALIBRATION_OF_1_0
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 FEATURES = ("reader", "opinion", "reference", "aspect", "association", "conceded")
-_WORD = re.compile(r"[^\W\d_]{2,40}")
-
-
-def logistic(log_odds: float) -> float:
-    return 0.5 + 0.5 * math.tanh(log_odds / 2)
+_WORD = re.compile(r"#?[^\W\d_]{2,40}")
 
 
 def feature_of(clue: Clue) -> str:
+    """The name of the weight that a clue gets."""
     return "conceded" if clue.is_conceded else clue.kind
 
 
-def damped(clues: Sequence[Clue]) -> list[Clue]:
-    """A writer's opinions repeat one another, so n of them count as the root of n."""
-    return [clue.scaled(len(clues) ** -0.5) for clue in clues]
-
-
-def debate_key(debate: Debate) -> str:
-    return " | ".join(map(normalized, debate.names))
-
-
-def word_clues(text: str) -> Iterator[tuple[str, Clue]]:
-    """Each different word of a post, where it first stands."""
-    first_places: dict[str, tuple[int, int]] = {}
+def word_places(text: str) -> dict[str, tuple[int, int]]:
+    """Each different word of a post in lower case, with the span where it first stands."""
+    places: dict[str, tuple[int, int]] = {}
     for word in _WORD.finditer(text):
-        first_places.setdefault(word[0].lower(), word.span())
-    for spelling, place in first_places.items():
-        yield spelling, Clue("word", 0, len(first_places) ** -0.5, span(text, *place))
+        places.setdefault(word[0].lower().lstrip("#"), word.span())
+    return places
 
 
 @dataclass
-class Weights:
+class Adaptation:
+    """Corrections for one debate. Each row has a number for each side, and then one for taking any side."""
+
+    slope: list[float]
+    constant: list[float]
+    vector: list[list[float]] = field(default_factory=list)
+    """A row for each number of the reader's vector."""
+    words: dict[str, list[float]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self._matrix = np.array(self.vector, float).reshape(-1, len(self.constant))
+
+    def apply(self, logits: Vector, vector: Floats) -> Vector:
+        """The corrected logits, before the words."""
+        return np.asarray(logits * self.slope + self.constant + (vector @ self._matrix if self.vector else 0))
+
+
+@dataclass
+class ThreadWeights:
+    """The weights of `--joint`, in log-odds."""
+
+    replies: list[float]
+    """What a reply that agrees, disagrees or does neither says for its author being on its parent's side."""
+    calibration: list[float]
+    """A joint margin m gives log-odds of a * log(1 + m / b)."""
+
+
+def _migrated(saved: dict[str, Any]) -> dict[str, Any]:
+    """Format 1 held the reader's calibration too, and gave each word one number, for the first of two topics."""
+    steepness, slope, constant = CALIBRATION_OF_1_0
+    ratio = saved["sided"][0] / slope
+    return {
+        "evidence": saved["evidence"] | {"reader": saved["evidence"]["reader"] / steepness},
+        "sided": [ratio, saved["sided"][1] - ratio * constant],
+        "threads": asdict(SideModel.load(None).threads),
+        "debates": {
+            key: {"slope": [1, 1, 1], "constant": [0, 0, 0], "words": {word: [x, 0, 0] for word, x in words.items()}}
+            for key, words in saved["words"].items()
+        },
+    }
+
+
+@dataclass
+class SideModel:
+    """What `op-train side` writes."""
+
     evidence: dict[str, float]
     sided: list[float]
-    """The slope and the constant that calibrate the reader's log-odds that a post takes any side."""
-    words: dict[str, dict[str, float]] = field(default_factory=dict)
-    """For each debate that a user trained on, what each word says for its first topic."""
-
-    def weigh(self, clues: Sequence[Clue], text: str, debate: Debate) -> list[Clue]:
-        weighed = [clue.scaled(self.evidence[feature_of(clue)]) for clue in clues]
-        if known := self.words.get(debate_key(debate)):
-            for word, clue in word_clues(text):
-                if weight := known.get(word):
-                    weighed.append(Clue(clue.kind, int(weight < 0), clue.strength * abs(weight), clue.place))
-        return weighed
-
-    def chance_of_a_side(self, sidedness: float) -> float:
-        return logistic(self.sided[0] * sidedness + self.sided[1])
+    """The slope and the constant that correct the reader's log-odds that a post takes any side."""
+    threads: ThreadWeights
+    debates: dict[str, Adaptation] = field(default_factory=dict)
+    reader: str | None = None
+    """The fingerprint of the reader whose vectors the debates' corrections expect."""
+    data: dict[str, str] = field(default_factory=dict)
+    """Hashes of what the model was fitted to."""
 
     @classmethod
     def load(cls, path: FilePath | None) -> Self:
+        """The model in a file of any release, or else the shipped one."""
         path = path or MODELS / "side.json"
         try:
             saved = orjson.loads(Path(path).read_bytes())
-            ModelError.check_header(path, "side", FORMAT_VERSION, saved)
+            if (saved.get("kind"), saved.get("version")) == ("side", 1):
+                saved = _migrated(saved)
+            else:
+                ModelError.check_header(path, "side", FORMAT_VERSION, saved)
             slope, constant = map(float, saved["sided"])
-            words = {
-                debate: {word: float(value) for word, value in known.items()}
-                for debate, known in saved["words"].items()
-            }
-            return cls({name: float(saved["evidence"][name]) for name in FEATURES}, [slope, constant], words)
-        except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
+            return cls(
+                {name: float(saved["evidence"][name]) for name in FEATURES},
+                [slope, constant],
+                ThreadWeights(**saved["threads"]),
+                {key: Adaptation(**fields) for key, fields in saved["debates"].items()},
+                saved.get("reader"),
+                saved.get("data", {}),
+            )
+        except (OSError, ValueError, KeyError, TypeError, AttributeError, IndexError) as error:
             raise ModelError.unreadable(path, "side") from error
 
     def save(self, path: FilePath) -> None:
+        """Write the model as JSON."""
         saved = {"kind": "side", "version": FORMAT_VERSION} | asdict(self)
         with replacing(path) as scratch:
-            scratch.write_bytes(orjson.dumps(saved, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE))
+            indent = 0 if self.debates else orjson.OPT_INDENT_2
+            scratch.write_bytes(orjson.dumps(saved, option=indent | orjson.OPT_APPEND_NEWLINE))

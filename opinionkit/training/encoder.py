@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Self
 
 import numpy as np
@@ -9,45 +10,37 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from opinionkit.neural.inputs import Window
+from opinionkit.neural.graph import bucket_embeddings
+from opinionkit.neural.inputs import OFFSET_BUCKETS, Window
+from opinionkit.neural.pretrained import Affine, EncoderWeights, LayerWeights, Pretrained
+from opinionkit.neural.registry import BASES
 from opinionkit.neural.vocabulary import MAX_PIECES, vocabulary
-from opinionkit.training.bases import VOCABULARIES, pretrained
 
 DROPOUT = 0.1
 
 
-def _relative_rows(buckets: int, longest: int) -> Tensor:
-    """DeBERTa's embedding row for each offset from -(MAX_PIECES - 1) up: exact when near, logarithmic when far."""
-    offsets = torch.arange(-MAX_PIECES + 1, MAX_PIECES)
-    near = buckets // 2
-    far = torch.ceil(torch.log(offsets.abs().clamp(min=near) / near) / math.log((longest - 1) / near) * (near - 1))
-    return torch.where(offsets.abs() <= near, offsets, (far + near).long() * offsets.sign()) + buckets
+def affine_of(module: nn.Module) -> Affine:
+    """The parameters of a linear layer or a layer norm, as arrays."""
+    return Affine(*(module.get_parameter(name).detach().numpy() for name in Affine._fields))
+
+
+def load_affine(module: nn.Module, affine: Affine) -> None:
+    """Copy arrays into a linear layer or a layer norm."""
+    module.load_state_dict({name: torch.tensor(array) for name, array in affine._asdict().items()})
 
 
 class Layer(nn.Module):
-    def __init__(self, weights: dict[str, Tensor], prefix: str, heads: int, epsilon: float) -> None:
+    """One transformer layer, with DeBERTa's position terms when it is given relative embeddings."""
+
+    def __init__(self, weights: LayerWeights, head_width: int, epsilon: float) -> None:
         super().__init__()
-        inner, width = weights[f"{prefix}intermediate.dense.weight"].shape
-        self.head_width, self.dropout = width // heads, nn.Dropout(DROPOUT)
+        inner, width = weights.up.weight.shape
+        self.head_width, self.dropout = head_width, nn.Dropout(DROPOUT)
         self.qkv, self.mix = nn.Linear(width, 3 * width), nn.Linear(width, width)
         self.up, self.down = nn.Linear(width, inner), nn.Linear(inner, width)
         self.mix_norm, self.down_norm = nn.LayerNorm(width, epsilon), nn.LayerNorm(width, epsilon)
-        suffix = "_proj" if f"{prefix}attention.self.key_proj.bias" in weights else ""
-        origins = {
-            "qkv": [f"attention.self.{name}{suffix}" for name in ("query", "key", "value")],
-            "mix": ["attention.output.dense"],
-            "mix_norm": ["attention.output.LayerNorm"],
-            "up": ["intermediate.dense"],
-            "down": ["output.dense"],
-            "down_norm": ["output.LayerNorm"],
-        }
-        self.load_state_dict(
-            {
-                f"{part}.{kind}": torch.cat([weights[f"{prefix}{name}.{kind}"] for name in names])
-                for part, names in origins.items()
-                for kind in ("weight", "bias")
-            }
-        )
+        for name, affine in weights._asdict().items():
+            load_affine(self.get_submodule(name), affine)
 
     @property
     def heads(self) -> int:
@@ -67,12 +60,14 @@ class Layer(nn.Module):
             with torch.autocast("cpu", enabled=False):
                 attended = functional.scaled_dot_product_attention(query.float(), key.float(), value.float(), padding)
         else:
-            position_query, position_key = self.position_projections(relative)
+            scale = 1 / math.sqrt(3 * self.head_width)
+            position_query, position_key = self.position_projections(relative) * scale
             steps = torch.arange(length)
-            offsets = (steps[:, None] - steps + length - 1).expand(batch, self.heads, -1, -1)
-            scores = query @ key.mT + torch.einsum("bhtd,hdr->bhtr", query, position_key).gather(3, offsets)
-            scores = scores + torch.einsum("bhtd,hdr->bhtr", key, position_query).gather(3, offsets.mT).mT
-            attended = (scores / math.sqrt(3 * query.shape[-1]) + padding).softmax(-1) @ value
+            buckets = torch.from_numpy(OFFSET_BUCKETS)[steps[:, None] - steps + MAX_PIECES - 1]
+            buckets = buckets.expand(batch, self.heads, -1, -1)
+            scores = (query * scale) @ key.mT + torch.einsum("bhtd,hdr->bhtr", query, position_key).gather(3, buckets)
+            scores += torch.einsum("bhtd,hdr->bhtr", key, position_query).gather(3, buckets.mT).mT
+            attended = (scores + padding.to(scores.dtype)).softmax(-1) @ value
         mixed = self.mix(attended.transpose(1, 2).flatten(2))
         hidden = self.mix_norm(hidden + self.dropout(mixed))
         fed = self.down(functional.gelu(self.up(hidden)))
@@ -88,26 +83,29 @@ class Encoder(nn.Module):
 
     def __init__(self, base: str, outputs: dict[str, int], marks: int, frozen: int = 0, piece_dropout: float = 0):
         super().__init__()
-        config, weights = pretrained(base)
-        width, epsilon = config["hidden_size"], config["layer_norm_eps"]
-        self.vocabulary, self.outputs, self.piece_dropout = vocabulary(VOCABULARIES[base]), outputs, piece_dropout
-        self.base, self.dropout = base, nn.Dropout(DROPOUT)
+        self.base, self.dropout = BASES[base], nn.Dropout(DROPOUT)
+        weights = Pretrained(self.base).encoder()
+        width = len(weights.norm.bias)
+        self.vocabulary, self.outputs, self.piece_dropout = vocabulary(self.base.vocabulary), outputs, piece_dropout
         self.marks = nn.Parameter(torch.zeros(marks, width), requires_grad=marks > 1)
-        self.norm = nn.LayerNorm(width, epsilon).requires_grad_(not frozen)
-        self.norm.load_state_dict({kind: weights[f"embeddings.LayerNorm.{kind}"] for kind in ("weight", "bias")})
+        self.norm = nn.LayerNorm(width, weights.epsilon).requires_grad_(not frozen)
+        load_affine(self.norm, weights.norm)
         self.layers = nn.ModuleList(
-            Layer(weights, f"encoder.layer.{i}.", config["num_attention_heads"], epsilon).requires_grad_(i >= frozen)
-            for i in range(config["num_hidden_layers"])
+            Layer(layer, weights.head_width, weights.epsilon).requires_grad_(i >= frozen)
+            for i, layer in enumerate(weights.layers)
         )
         self.projection = nn.Linear(width, sum(outputs.values()))
-        if config.get("relative_attention"):
-            norm = weights["encoder.LayerNorm.weight"], weights["encoder.LayerNorm.bias"]
-            table = functional.layer_norm(weights["encoder.rel_embeddings.weight"], (width,), *norm, epsilon)
-            self.relative = table[_relative_rows(config["position_buckets"], config["max_position_embeddings"])]
-            self.absolute = None
-        else:
-            table = weights["embeddings.position_embeddings.weight"][:MAX_PIECES]
-            self.relative, self.absolute = None, table + weights["embeddings.token_type_embeddings.weight"][0]
+        self._pretrained = replace(weights, layers=[])
+        self.absolute = None if weights.absolute is None else torch.tensor(weights.absolute)
+        self.relative = None if weights.relative is None else torch.tensor(bucket_embeddings(weights.relative))
+
+    def weights(self) -> EncoderWeights:
+        """The encoder as it stands, as arrays."""
+        layers = [
+            LayerWeights(*(affine_of(layer.get_submodule(name)) for name in LayerWeights._fields))
+            for layer in self.layers
+        ]
+        return replace(self._pretrained, norm=affine_of(self.norm), layers=layers)
 
     def without_dropout(self) -> Self:
         """A recipe that sees each example once needs none, and on a CPU it is slow."""
@@ -131,8 +129,7 @@ class Encoder(nn.Module):
         if self.absolute is not None:
             hidden = hidden + self.absolute[:length]
         hidden = self.dropout(self.norm(hidden))
-        relative = None if self.relative is None else self.relative[MAX_PIECES - length : MAX_PIECES + length - 1]
-        return [hidden := layer(hidden, padding, relative) for layer in self.layers]
+        return [hidden := layer(hidden, padding, self.relative) for layer in self.layers]
 
     def project(self, hidden: Tensor, windows: Sequence[Window]) -> dict[str, Tensor]:
         chosen = hidden[torch.arange(len(windows))[:, None], padded([window.positions for window in windows], 0)]

@@ -122,7 +122,7 @@ def test_merging_takes_little_memory_for_each_row():
     rows = [header | {"documents": 1, "mentions": {}}]
     rows += [{"noun": f"n{number}", "documents": {"a": 1, "b": 0}} for number in range(10_000)]
     program = (
-        "import atexit, sys, tracemalloc, opinionkit.stance.mining; from opinionkit.cli.mine import main; "
+        "import atexit, sys, tracemalloc, opinionkit.stance.paper.mining; from opinionkit.cli.mine import main; "
         "tracemalloc.start(); atexit.register(lambda: print(tracemalloc.get_traced_memory()[1], file=sys.stderr)); "
         "main()"
     )

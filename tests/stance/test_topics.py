@@ -25,5 +25,5 @@ from opinionkit.stance.topics import debate_between
 )
 def test_what_a_phrase_names(topics, phrase, name):
     debate = debate_between(topics)
-    side = debate.side_named(phrase)
+    side = debate.topic_named(phrase)
     assert (None if side is None else debate.names[side]) == name

@@ -6,16 +6,30 @@ from pathlib import Path
 from typing import Any
 
 from opinionkit.errors import InputError
-from opinionkit.files import read_archive
+from opinionkit.files import fingerprint, read_archive
 from opinionkit.records.jsonl import read_records
 
 LABELLED = Path(__file__).parent / "labelled"
 
 
+_hashes: dict[str, str] = {}
+
+
+def hashes_read() -> dict[str, str]:
+    """The start of the SHA-256 of each corpus that this process has read, by file name."""
+    return dict(sorted(_hashes.items()))
+
+
 def _present(corpus: Path) -> Path:
     if not corpus.is_file():
         raise InputError(f"{corpus}: this corpus is missing; docs/data.md lists what the data folder holds")
+    _hashes[corpus.name] = fingerprint(corpus)
     return corpus
+
+
+def labelled_lines(pattern: str) -> list[str]:
+    """The lines of our model-labelled files whose names match, in order of name."""
+    return [line for path in sorted(LABELLED.glob(pattern)) for line in _present(path).read_text("utf-8").splitlines()]
 
 
 def json_lines(corpus: Path) -> list[Any]:

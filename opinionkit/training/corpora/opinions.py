@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from opinionkit.records.model import POLARITIES, Opinion, Record, Source, opinion_at, phrase_at, span, target_at
-from opinionkit.training.corpora.files import LABELLED, archived
+from opinionkit.training.corpora.files import archived, labelled_lines
 
 _MARK = re.compile(r"\{([^{}|]+)\|([^{}|]+)\}")
 _LEADING = re.compile(r"(?:(?:the|a|an|this|our|my|very|really|so|extremely|quite|absolutely)\s+)*", re.IGNORECASE)
@@ -38,7 +38,7 @@ def _marked_record(line: str) -> Record:
 
 
 def _marked_records(pattern: str, held_out: bool) -> list[Record]:
-    lines = [line for path in sorted(LABELLED.glob(pattern)) for line in path.read_text("utf-8").splitlines()]
+    lines = labelled_lines(pattern)
     return [_marked_record(line) for i, line in enumerate(lines) if (i % HELD_OUT_EVERY == 0) == held_out]
 
 

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from opinionkit.errors import InputError, RecordError
 from opinionkit.files import FilePath
@@ -20,7 +20,7 @@ TopicPolarity = tuple[int, str]
 
 def target_key(target: Target, debate: Debate) -> tuple[str, int | None]:
     """What a target is filed under, and the side that it names, if any."""
-    side = debate.side_named(target["text"])
+    side = debate.topic_named(target["text"])
     return normalized(target.get("lemma") or target["text"] if side is None else debate.names[side]), side
 
 
@@ -105,11 +105,43 @@ def _pair_counts(row: Mapping[str, Any], debate: Debate) -> Counter[TopicPolarit
     return +seen
 
 
+class Table(NamedTuple):
+    """A debate's counts as a post sees them. `order` gives the counts' side for each of the post's."""
+
+    counts: DebateCounts
+    order: list[int]
+
+    def support(self, target: Target, smoothing: float = 0) -> list[float]:
+        """What a pair says for each of the post's sides."""
+        support = self.counts.support(target_key(target, self.counts.debate)[0], target["polarity"], smoothing)
+        return [support[side] for side in self.order]
+
+    def closer_topic(self, noun: str) -> int | None:
+        """The post's topic that has the higher PMI with a noun."""
+        side = self.counts.closer_topic(noun)
+        return None if side is None else self.order.index(side)
+
+
+def two_sided(debate: Debate) -> Debate:
+    """The debate, if the paper's methods can take it."""
+    if (count := len(debate.topics)) != 2:
+        raise RecordError(f"mining and the methods topic, pmi and prob need exactly two topics, not {count}")
+    return debate
+
+
+def missing_debate(debate: Debate) -> str:
+    """The message for a debate that a table lacks."""
+    return f'the association table has nothing on "{debate.title}"; mine one for two topics'
+
+
 class Associations:
     """The counts for any number of debates."""
 
     def __init__(self) -> None:
         self._debates: dict[tuple[str, ...], DebateCounts] = {}
+        self._keys: dict[str, set[tuple[str, ...]]] = defaultdict(set)
+        """For each name of a topic, the debates that have it."""
+        self._pooled: set[Debate] = set()
         self._open: DebateCounts | None = None
 
     def __iter__(self) -> Iterator[DebateCounts]:
@@ -117,23 +149,31 @@ class Associations:
 
     def counts(self, debate: Debate, window: int) -> DebateCounts:
         """The counts to add to. Spellings and aliases are pooled in a way that does not depend on their order."""
-        key = tuple(map(normalized, debate.names))
+        key = tuple(map(normalized, two_sided(debate).names))
         counts = self._debates.get(key) or self._debates.setdefault(key, DebateCounts(debate, window))
         if counts.window != window:
             raise RecordError(f"tables mined with windows of {counts.window} and {window} sentences do not add up")
-        if counts.debate is not debate or not counts.documents:
+        if debate not in self._pooled:
+            self._pooled.add(debate)
+            for name in (name for topic in debate.topics for name in topic):
+                self._keys[normalized(name)].add(key)
             both = zip(counts.debate.topics, debate.topics, strict=True)
             counts.debate = debate_between([[min(old[0], new[0]), *sorted({*old[1:], *new[1:]})] for old, new in both])
         return counts
 
-    def for_debate(self, debate: Debate) -> tuple[DebateCounts, bool] | None:
-        """The counts for these two topics under any of their names, and whether the sides are in the other order."""
+    def for_debate(self, debate: Debate) -> Table | None:
+        """The counts for a debate's two topics, under any of their names and in either order."""
+        if len(debate.topics) != 2:
+            return None
         if exact := self._debates.get(tuple(map(normalized, debate.names))):
-            return exact, False
-        for counts in self:
+            return Table(exact, [0, 1])
+        first, second = (
+            set().union(*(self._keys.get(normalized(name), ()) for name in topic)) for topic in debate.topics
+        )
+        for counts in (self._debates[key] for key in sorted(first & second)):
             sides = [{counts.debate.side_called(name) for name in topic} - {None} for topic in debate.topics]
             if sides in ([{0}, {1}], [{1}, {0}]):
-                return counts, sides[0] == {1}
+                return Table(counts, [0, 1] if sides[0] == {0} else [1, 0])
         return None
 
     def rows(self) -> Iterator[dict[str, Any]]:

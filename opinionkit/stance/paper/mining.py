@@ -9,25 +9,25 @@ from opinionkit.records.markup import PlainText
 from opinionkit.records.model import Record
 from opinionkit.records.tree import Forest
 from opinionkit.records.validation import checked
-from opinionkit.stance.associations import Associations, TopicPolarity, target_key
-from opinionkit.stance.topics import TopicNames, debate_of, normalized
+from opinionkit.stance.paper.associations import Associations, TopicPolarity, target_key, two_sided
+from opinionkit.stance.topics import TopicNames, debate_between, debate_of, normalized
 
 
 class Miner:
     def __init__(self, topics: TopicNames | None = None, window: int = MINING_WINDOW) -> None:
         self.table = Associations()
-        self._topics, self._window = topics, window
+        self._topics, self._window = two_sided(debate_between(topics)) if topics else None, window
 
     def prepare(self, record: Mapping[str, Any]) -> Record:
         prepared = checked(record, needs=("sentences", "opinions"))
-        debate_of(prepared, self._topics)
+        two_sided(debate_of(prepared, self._topics))
         return prepared
 
     def add(self, record: Record) -> None:
         debate = debate_of(record, self._topics)
         counts = self.table.counts(debate, self._window)
         counts.documents += 1
-        named = {mention.side for mention in debate.mentions(PlainText(record["text"] or "").text)}
+        named = {mention.topic for mention in debate.mentions(PlainText(record["text"] or "").text)}
         if not named:
             return
         counts.mentions.update(named)
@@ -56,7 +56,7 @@ class Miner:
 def mine(
     records: Iterable[Mapping[str, Any]], topics: TopicNames | None = None, window: int = MINING_WINDOW
 ) -> Associations:
-    """The association table of some paired records. `topics` serves those that have none."""
+    """The association table of some paired records. `topics` wins over their own."""
     miner = Miner(topics, window)
     for record in records:
         miner.add(miner.prepare(record))

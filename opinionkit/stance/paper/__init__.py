@@ -1,0 +1,1 @@
+"""The methods of Somasundaran and Wiebe (2009), which take two topics."""

@@ -1,0 +1,1 @@
+"""Deciding the posts of a debate together, by their authors and replies."""
