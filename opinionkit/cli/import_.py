@@ -54,6 +54,7 @@ def _column_option(flag: str, description: str, **settings: Any) -> Callable[[op
 @_column_option("--id-column", "The column that holds the id.  [default: id, if there is one]")
 @_column_option("--topic-column", 'One for each topic, or once for "A vs B".', multiple=True)
 @_column_option("--claim-column", "Like --topic-column, but a cell is one topic and is never split.", multiple=True)
+@options.topics
 @_column_option("--gold-column", "The column that holds the right side.")
 @click.option("--no-header", is_flag=True, is_eager=True, help="The table has no header; give columns by number.")
 @click.option("--header-line", metavar="N", type=click.IntRange(1), help="Skip what stands above line N of a table.")
@@ -73,15 +74,23 @@ def main(inputs: Inputs, kind: str | None, **given: Any) -> None:
     for flag, formats in _FORMATS_OF_OPTION.items():
         if given[flag[2:].replace("-", "_")] and kinds.isdisjoint(formats):
             raise click.UsageError(f"{flag} is only for {', '.join(formats)}; --from names the format")
+    if columns := len(given["topic_column"] + given["claim_column"]):
+        from opinionkit.stance.topics import MOST_TOPICS
+
+        if given["topics"]:
+            raise click.UsageError("give the topics or their columns, not both")
+        if columns > MOST_TOPICS:
+            raise click.UsageError(f"a debate has at most {MOST_TOPICS} topics, so give no more columns than that")
     counts: Counter[str] = Counter()
 
     def reject(error: RecordError, line: Line) -> None:
         counts["rejected"] += 1
         inputs.fail(error, line)
 
+    names = {field: given[f"{field}_column"] for field in ("text", "id", "topic", "claim", "gold")}
     importer = Importer(
         reject,
-        Columns(**{field: given[f"{field}_column"] for field in ("text", "id", "topic", "claim", "gold")}),
+        Columns(**names, fixed_topics=given["topics"]),
         encoding=given["encoding"],
         unit=given["per"],
         has_header=not given["no_header"],

@@ -2,6 +2,7 @@
 
 from array import array
 from collections import defaultdict
+from collections.abc import Collection
 
 import numpy as np
 
@@ -24,6 +25,11 @@ class Tally:
         for name, column in self._columns.items():
             column.append(counts.get(name, 0))
         self.records += 1
+
+    @property
+    def names(self) -> Collection[str]:
+        """The counts that any record had."""
+        return self._columns.keys()
 
     def metrics(self, task: Task, resamples: int, seed: int) -> dict[str, Column]:
         """Each metric on all the records, and then on each resample. Equal seeds draw the same records."""

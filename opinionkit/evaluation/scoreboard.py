@@ -37,6 +37,8 @@ class Scoreboard:
 
     def results(self, resamples: int, seed: int) -> dict[str, Any] | None:
         """The scores of all the records and, under `groups`, of each group. None when there were no records."""
+        for tally in self._tallies.get(None, ()):
+            self._task.check(tally.names)
         blocks = {
             name: {
                 "records": tally.records,

@@ -1,13 +1,15 @@
 """Scores for sides. Precision and recall are those of Somasundaran and Wiebe (2009)."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import partial
 from typing import Any
 
 import numpy as np
 
+from opinionkit.errors import InputError
 from opinionkit.evaluation.task import Column, Counts, Task, Totals, precision_recall, ratio
 from opinionkit.records.jsonl import is_number
+from opinionkit.records.lookup import listed
 from opinionkit.records.validation import gold, require
 from opinionkit.stance.labels import side_name
 from opinionkit.stance.topics import AGAINST, FOR, Debate, TopicNames, debate_between, normalized, optional_debate
@@ -31,6 +33,8 @@ def _count(record: Mapping[str, Any], topics: Debate | None) -> Counts:
     wanted, guessed = side_name(label, debate), side_name(record["side"], debate)
     is_right = wanted == guessed
     counts: Counts = {"posts": 1, "correct": is_right, "sided": wanted is not None, "guessed": guessed is not None}
+    if not debate:
+        counts["no_topics"] = 1
     counts["hit"] = is_right and guessed is not None
     counts |= {f"wanted:{normalized(wanted or '')}": 1, f"guessed:{normalized(guessed or '')}": 1}
     counts[f"right:{normalized(guessed or '')}"] = is_right
@@ -53,6 +57,17 @@ def _metrics(totals: Totals) -> dict[str, Column]:
     }
 
 
+def _check_labels(names: Collection[str]) -> None:
+    """Without topics no one label can be checked, but several that all miss every side are spelt another way."""
+    labels, sides = (
+        {name.removeprefix(kind) for name in names if name.startswith(kind)} - {""} for kind in ("wanted:", "guessed:")
+    )
+    if "no_topics" in names and len(labels) > 1 and sides and labels.isdisjoint(sides):
+        raise InputError(
+            f"no label ({listed(sorted(labels))}) matches a side ({listed(sorted(sides))}); give each --topic"
+        )
+
+
 def side_task(topics: TopicNames | None = None) -> Task:
     """Scores `side` against `gold.side`. `topics` wins over the records' own."""
-    return Task(partial(_count, topics=debate_between(topics) if topics else None), _metrics)
+    return Task(partial(_count, topics=debate_between(topics) if topics else None), _metrics, _check_labels)

@@ -1,6 +1,6 @@
 """A scoring task: each record gives counts, and every metric is a function of their sums."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,6 +19,8 @@ class Task:
 
     count: Callable[[Mapping[str, Any]], Counts]
     metrics: Callable[[Totals], dict[str, Column]]
+    check: Callable[[Collection[str]], None] = lambda _: None
+    """Given the names of all the records' counts, raises InputError if a score would mean nothing."""
 
 
 def ratio(part: Column, whole: Column) -> Column:

@@ -61,6 +61,8 @@ class Columns:
     claim: Sequence[str] = ()
     """Columns with a topic each that is never split."""
     gold: str | None = None
+    fixed_topics: Sequence[Sequence[str]] | None = None
+    """The names of each topic, for every record, whatever its columns say."""
 
     def record(self, row: Mapping[str, Any]) -> Record:
         """The named columns move to their fields, and the others pass through. A nested field is copied."""
@@ -86,7 +88,9 @@ class Columns:
             if (field := _KNOWN.get(column_key(name))) and field not in rest:
                 rest[field] = rest.pop(name)
         record = cast(Record, rest)
-        if cells or claims:
+        if self.fixed_topics:
+            own["topics"] = [list(names) if len(names) > 1 else names[0] for names in self.fixed_topics]
+        elif cells or claims:
             record = retired(record, ["topics"])
         elif isinstance(rest.get("topics"), str):
             cells = [rest.pop("topics")]

@@ -101,7 +101,7 @@ class Importer:
         if kind in _JSON:
             reader = JsonReader(name, layout, self.records_path.split(".") if self.records_path else ())
             return reader.document("".join(lines)) if kind == "json" else reader.lines(lines)
-        if replace(self.columns, id=None) != Columns() or not self.has_header:
+        if replace(self.columns, id=None, fixed_topics=None) != Columns() or not self.has_header:
             raise InputError(f"{name}: plain text has no columns; if this is a table, give --from tsv or --from csv")
         start = [] if is_named else list(islice(lines, _SAMPLE_LINES))
         if looks_tab_separated(start):

@@ -146,3 +146,10 @@ def test_any_lemma_is_right_where_the_gold_has_none():
     record, truth = stated(["+a", "+b", "+c", "+_"]), stated(["+a", "+b", "+c", "+_"])["sentences"]
     truth[0]["words"][0]["lemma"], truth[0]["words"][1]["lemma"] = "_", "other"
     assert values("op-eval parse", [record | {"gold": {"sentences": truth}}])["lemma"] == 3 / 4
+
+
+def test_labels_that_all_miss_the_sides_of_records_without_topics_give_no_score():
+    posts = [sided("train", "trains"), sided("plane", "planes"), sided(None, "neither")]
+    done = shell("op-eval side", posts, status=1)
+    assert (done.stdout, "matches a side (plane, train)" in done.errors) == (b"", True)
+    assert values("op-eval side --topic train --topic plane", posts)["accuracy"] == 1
