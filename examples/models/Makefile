@@ -21,4 +21,6 @@ sources:
 
 side:
 	op-train part side-tune --data $(DATA) | op-parse | op-pair | op-concede > $(OUT)/side.jsonl
-	op-train side --weights-only --model side-prior.json $(OUT)/side.jsonl -o $(MODELS)/side.json
+	grep -E '"corpus":"(comparisons|written|arc)"' $(OUT)/side.jsonl | op-mine > $(OUT)/side.table
+	op-train side --weights-only --model side-prior.json --associations $(OUT)/side.table $(OUT)/side.jsonl -o $(OUT)/side.json
+	op-train joint --model $(OUT)/side.json $(DATA)/threads/4forums.jsonl.gz -o $(MODELS)/side.json

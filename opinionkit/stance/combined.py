@@ -120,7 +120,7 @@ class Combined(Method):
         if len(debate.topics) != 2 and "support" not in self.answerer.calibration:
             raise RecordError("a reader made with release 1.0.0 takes only two topics; leave out --reader")
         if self._associations is not None and not self._associations.for_debate(debate):
-            warnings.warn(f"{missing_debate(debate)}. Its posts are decided without it", stacklevel=2)
+            warnings.warn(f"{missing_debate(debate)}. These posts are decided without it", stacklevel=2)
 
     def _reading(self, record: Record, debate: Debate, repeated: Spans = ()) -> Reading | None:
         reading = Reading(self.answerer.network.vocabulary, record["text"] or "", debate, repeated)

@@ -17,7 +17,14 @@ POSTS = [sided("a", "A "), sided("a", "a"), sided("a", "b"), sided(None, "b")]
 
 def test_side_as_the_paper_defines_it():
     expected = {"accuracy": 2 / 4, "precision": 2 / 3, "recall": 2 / 4, "f1": 4 / 7, "coverage": 3 / 4}
-    assert values("op-eval side", POSTS) == pytest.approx(expected)
+    assert values("op-eval side", POSTS) == pytest.approx(expected | {"macro_f1": (4 / 5 + 0 + 0) / 3})
+
+
+def test_for_and_against_are_the_same_classes_in_every_debate():
+    pairs = [("for", "FAVOR"), ("for", "against"), ("against", "against"), (None, "NONE"), (None, "for")]
+    scores = values("op-eval side", [sided(*pair, topics=[f"claim {i}"]) for i, pair in enumerate(pairs)])
+    assert scores["for_against_f1"] == pytest.approx((2 / 4 + 2 / 3) / 2)
+    assert scores["macro_f1"] == pytest.approx((2 / 4 + 2 / 3 + 2 / 3) / 3)
 
 
 def test_neither_and_calibration():

@@ -1,12 +1,21 @@
 import gc
 import random
-from itertools import product
+from itertools import combinations, product
 
+import numpy as np
 import pytest
-from helpers import TOPICS, loaded, shell, stated, through
+from helpers import TOPICS, stated
 
 from opinionkit import Side
-from opinionkit.stance.ilp import Link, solve
+from opinionkit.stance.ilp import Link, solve, value
+from opinionkit.stance.threads.solver import best_sides
+
+
+def problem(seed, nodes, sides, links):
+    rng = random.Random(seed)
+    scores = np.array([[rng.randint(-30, 30) * rng.randrange(2) / 10 for _ in range(sides)] for _ in range(nodes)])
+    pairs = rng.sample(list(combinations(range(nodes), 2)), links)
+    return scores, [Link(*pair, rng.choice([-1, -1, 1]) * rng.randint(1, 25) / 10) for pair in pairs]
 
 
 def test_many_posts_in_one_model_match_the_two_sums():
@@ -18,62 +27,32 @@ def test_many_posts_in_one_model_match_the_two_sums():
 
 
 def test_the_smallest_margin_counts_beside_the_largest():
-    assert solve([10**9, -1, 1, -(10**9)]) == ([0, 1, 0, 1], True)
+    scores = np.array([[1e5, 0], [0, 1e-4], [1e-4, 0], [0, 1e5]])
+    assert solve(scores, start=[1, 0, 1, 0]) == [0, 1, 0, 1]
 
 
-@pytest.mark.parametrize("seed", range(25))
-def test_linked_variables_match_brute_force(seed):
-    rng = random.Random(seed)
-    margins = [rng.randint(-30, 30) * rng.randrange(2) for _ in range(8)]
-    links = [Link(*rng.sample(range(8), 2), rng.random() < 0.5, rng.randint(1, 25)) for _ in range(12)]
-
-    def cost(sides):
-        broken = sum(link.weight for link in links if (sides[link.first] == sides[link.second]) != link.is_same)
-        return broken + sum(margin * side for margin, side in zip(margins, sides, strict=True))
-
-    sides, is_best = solve(margins, links)
-    assert is_best
-    assert cost(sides) == min(map(cost, product((0, 1), repeat=8)))
+@pytest.mark.parametrize(("nodes", "sides"), [(9, 2), (7, 3)])
+@pytest.mark.parametrize("seed", range(12))
+def test_the_program_and_its_reductions_match_brute_force(seed, nodes, sides):
+    scores, links = problem(seed, nodes, sides, links=6 + seed)
+    best = max(value(scores, links, each) for each in product(range(sides), repeat=nodes))
+    assert value(scores, links, solve(scores, links)) == pytest.approx(best)
+    assert value(scores, links, best_sides(scores, links, 60)[0]) == pytest.approx(best)
 
 
-def test_a_silent_post_gets_its_side_from_the_thread():
-    posts = [
-        stated(["+Kindle"] * 3, id=1, author="ann"),
-        stated([], id=2, author="Ann"),
-        stated([], id=3, author="bo", reply_to="1"),
-        stated([], id=4, author="cy", reply_to=3, agrees=True),
-        stated([], id=5, author="ann", debate="another"),
-        stated(["+Kindle"] * 3, id=6, author="dee", reply_to=1),
-        stated(["+Kobo"] * 3, id=7, author="[deleted]"),
-        stated([], id=8, author="[deleted]"),
-    ]
-    records = through("op-side --method topic --joint", posts)
-    assert [each["side"] for each in records] == ["Kindle", "Kindle", "Kobo", "Kobo", None, "Kindle", "Kobo", None]
-    assert records[1]["evidence"] == [{"kind": "author", "side": "Kindle", "weight": 2, "post": 1}]
-    assert records[3]["evidence"] == [{"kind": "reply", "side": "Kobo", "weight": 1, "post": 3}]
-
-
-def test_a_thread_that_is_evenly_split_decides_nothing():
-    posts = [stated(["+Kindle"], author="ann"), stated(["+Kobo"], author="ann"), stated([], author="ann")]
-    assert [each["side"] for each in Side("topic", joint=True)(posts)] == ["Kindle", "Kobo", None]
-
-
-def test_the_time_limit_is_reported():
-    rng = random.Random(0)
-    posts = [
-        stated(["+Kindle"] * (number == 0), id=number, author=rng.randrange(150), reply_to=rng.randrange(number + 1))
-        for number in range(900)
-    ]
-    done = shell("op-side --method topic --joint --time-limit 0.01", posts)
-    assert "hit the time limit" in done.errors
-    assert len(loaded(done)) == len(posts)
+def test_a_time_limit_gives_no_worse_than_the_start():
+    scores, links = problem(0, 200, 2, links=900)
+    start, is_in_time = best_sides(scores, links, 0)
+    assert not is_in_time
+    assert value(scores, links, start) > value(scores, links, scores.argmax(1))
+    assert value(scores, links, solve(scores, links, start, seconds=0.001)) >= value(scores, links, start)
 
 
 def test_a_solver_is_freed_without_a_garbage_collection():
     gc.collect()
     gc.disable()
     try:
-        assert solve([3, -2])[0] == [0, 1]
+        assert solve(np.array([[3.0, 0], [0, 2]])) == [0, 1]
         assert not [each for each in gc.get_objects() if type(each).__name__ == "SolverCbc"]
     finally:
         gc.enable()

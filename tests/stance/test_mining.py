@@ -78,7 +78,7 @@ def test_a_table_is_found_by_an_alias_even_when_that_swaps_the_sides():
 
 def test_a_pair_seen_once_does_not_outweigh_a_statement():
     table = mine([stated(["+Kobo"], ["+cover"])])
-    (record,) = Side(associations=table)([stated(["+Kindle", "+cover"])])
+    (record,) = Side(associations=table, force=True)([stated(["+Kindle", "+cover"])])
     weights = {each["kind"]: each["weight"] for each in record["evidence"]}
     assert 0 < 3 * weights["association"] < weights["opinion"]
 
@@ -129,3 +129,12 @@ def test_merging_takes_little_memory_for_each_row():
     done = shell(f"python -c '{program}' --merge", rows)
     assert done.stdout.count(b"\n") == len(rows)
     assert int(done.errors) < 1000 * len(rows)
+
+
+def test_a_resolved_pronoun_and_an_owned_part_are_anchors():
+    record = stated(["=Kobo"], ["+it"], ["-cover"])
+    name = {"text": "Kobo", "start": 0, "end": 4}
+    record["opinions"].pop(0)
+    record["opinions"][0]["targets"][0]["refers_to"] = record["opinions"][1]["targets"][0]["owner"] = name
+    (counts,) = mine([record])
+    assert counts.near["cover", "negative"] == {(1, "positive"): 1, (1, "negative"): 1}

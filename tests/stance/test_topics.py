@@ -27,3 +27,16 @@ def test_what_a_phrase_names(topics, phrase, name):
     debate = debate_between(topics)
     side = debate.topic_named(phrase)
     assert (None if side is None else debate.names[side]) == name
+
+
+@pytest.mark.parametrize("phrase", ["it was", "he has", "ha ha"])
+def test_common_words_are_not_initials(phrase):
+    assert debate_between(["Wolfram Alpha", "Home Assistant"]).topic_named(phrase) is None
+
+
+def test_thousands_of_aliases():
+    debate = debate_between([[f"maker{i}x" for i in range(5000)], "other"])
+    assert [mention.name for mention in debate.mentions("I like Maker4999x and maker 12x")] == [
+        "maker4999x",
+        "maker12x",
+    ]

@@ -19,9 +19,11 @@ TopicPolarity = tuple[int, str]
 
 
 def target_key(target: Target, debate: Debate) -> tuple[str, int | None]:
-    """What a target is filed under, and the side that it names, if any."""
-    side = debate.topic_named(target["text"])
-    return normalized(target.get("lemma") or target["text"] if side is None else debate.names[side]), side
+    """What a target is filed under, and the topic that it names, if any. A resolved pronoun stands for its noun."""
+    meant = target.get("refers_to")
+    topic = debate.topic_named((meant or target)["text"])
+    noun = meant["text"].rsplit(None, 1)[-1] if meant else target.get("lemma") or target["text"]
+    return normalized(noun if topic is None else debate.names[topic]), topic
 
 
 @dataclass
@@ -131,7 +133,9 @@ def two_sided(debate: Debate) -> Debate:
 
 def missing_debate(debate: Debate) -> str:
     """The message for a debate that a table lacks."""
-    return f'the association table has nothing on "{debate.title}"; mine one for two topics'
+    if len(debate.topics) != 2:
+        return "an association table serves only debates of two topics"
+    return f'the association table has nothing on "{debate.title}"; mine one for these topics'
 
 
 class Associations:

@@ -45,6 +45,8 @@ class Miner:
             for target in opinion.get("targets", ()):
                 key, anchor = target_key(target, debate)
                 pairs[sentence].append((key, target["polarity"]))
+                if anchor is None and "owner" in target:
+                    anchor = debate.topic_named(target["owner"]["text"])
                 if anchor is not None:
                     for reached in range(sentence, min(sentence + self._window + 1, len(forest.sentences))):
                         vicinity[reached][anchor, target["polarity"]] += 1

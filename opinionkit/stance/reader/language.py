@@ -7,7 +7,7 @@ from typing import Any
 _WORD = re.compile(r"(?:[@#]|https?://|www\.)\S+|([^\W\d_]+)")
 _ENGLISH = frozenset(
     "the and that this with you are not have has but they it its your from what would should than which were their "
-    "there just about can will my very more because when does".split()
+    "there just about can my very more because when does".split()
 )
 # Chosen on tweets and short arguments: slang and names make English look a little like other languages.
 _LEAST_LOG_ODDS = 12

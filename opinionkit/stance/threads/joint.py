@@ -142,7 +142,8 @@ def calibrated(margins: Vector, own: Vector, calibration: Sequence[float]) -> Ve
     return np.asarray(np.maximum(calibration[0] * np.log1p(margins / calibration[1]), np.minimum(own, margins)))
 
 
-def _joint_judgements(forum: Forum, solution: Solution, calibration: Sequence[float]) -> Iterator[Judgement]:
+def joint_judgements(forum: Forum, solution: Solution, calibration: Sequence[float]) -> Iterator[Judgement]:
+    """Each post with its author's side. One that no other post bears on stays as it was."""
     by_author = defaultdict(list)
     for post, node in enumerate(forum.nodes):
         by_author[node].append(post)
@@ -188,6 +189,6 @@ def judge_jointly(
         if not solution.is_in_time:
             problem = f"a debate of {len(indices):,} posts hit the time limit of {seconds:g} s"
             warnings.warn(f"{problem}; its sides are the best found by then", stacklevel=2)
-        for index, judgement in zip(indices, _joint_judgements(forum, solution, weights.calibration), strict=True):
+        for index, judgement in zip(indices, joint_judgements(forum, solution, weights.calibration), strict=True):
             judged[index] = replace(judgement, debate=debates[index])
     return [judged[index] for index in range(len(records))]
