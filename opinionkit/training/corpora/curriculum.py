@@ -3,7 +3,7 @@
 import random
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -39,10 +39,6 @@ _CONCESSIONS = (
 )
 _PRODUCT_FILES = ("posts-products.txt", "posts-plain-things.txt", "posts-long-rivals.txt")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
-
-
-def _opposite(lesson: Lesson, topics: Sequence[str]) -> Lesson:
-    return replace(lesson, topics=topics, answer=[lesson.answer[each] for each in (OPPOSITE, YES, NEITHER)])
 
 
 def _named(lesson: Lesson) -> set[int]:
@@ -170,13 +166,13 @@ class Curriculum:
         rivals = next((each for each in self._rivals if each[0] in motion.lower()), None)
         if not rivals or rng.random() < 0.35:
             is_negated = " should " in motion and rng.random() < 0.25
-            return _opposite(lesson, [motion.replace(" should ", " should not ", 1)]) if is_negated else lesson
+            return lesson.opposite([motion.replace(" should ", " should not ", 1)]) if is_negated else lesson
         subject = rivals[1][1:]
-        lesson = replace(lesson, topics=[subject]) if rivals[1][0] == "+" else _opposite(lesson, [subject])
+        lesson = replace(lesson, topics=[subject]) if rivals[1][0] == "+" else lesson.opposite([subject])
         if rng.random() < 0.55:
             return replace(lesson, topics=[subject, rivals[2]], stances=[lesson.answer.index(1), None])
         if rng.random() < 0.3:
-            return _opposite(lesson, [rng.choice(_ATTACKING).format(subject)])
+            return lesson.opposite([rng.choice(_ATTACKING).format(subject)])
         return self._sometimes_among_decoys(replace(lesson, topics=[rng.choice(_PRAISING).format(subject)]))
 
     def _argued(self, lesson: Lesson) -> Lesson:

@@ -47,6 +47,10 @@ class Lesson:
         """The text under topics that it is not about."""
         return Lesson(self.text, topics, certain(NEITHER), (NEITHER, NEITHER))
 
+    def opposite(self, topics: Sequence[str]) -> "Lesson":
+        """The lesson under a topic that says the opposite of its own."""
+        return replace(self, topics=topics, answer=[self.answer[each] for each in (OPPOSITE, YES, NEITHER)])
+
     def about_one(self, rng: random.Random) -> "Lesson":
         """A pair's lesson as a question about one of them, if the stance on that one is known."""
         index = rng.randrange(2)

@@ -28,6 +28,7 @@ from opinionkit.stance.reader.questions import (
 )
 from opinionkit.stance.topics import debate_between, normalized
 from opinionkit.training.corpora.curriculum import Curriculum
+from opinionkit.training.corpora.implicit import implicit_lessons
 from opinionkit.training.corpora.lessons import Lesson
 from opinionkit.training.corpora.teacher import taught_tweets
 from opinionkit.training.encoder import Encoder, padded
@@ -106,21 +107,33 @@ class ReaderModel(nn.Module):
         return (loss + 0.015 * summed_loss(outputs["deciding"][:, : deciding.shape[1]], deciding)) / 32
 
 
+def _taught(data: Path, count: int) -> list[Lesson]:
+    return [Lesson(text, [topic], answer) for text, topic, answer in taught_tweets(data, count)] if count else []
+
+
+def _examples(lessons: Sequence[Lesson], rng: random.Random) -> list[Example]:
+    return [example for lesson in lessons if (example := example_of(lesson, rng))]
+
+
 def fit_reader(data: Path, seed: int, epochs: int) -> ReaderModel:
     """Train the encoder. After the first epoch it also learns from the large model."""
     rng = seeded(seed)
     curriculum, epoch = Curriculum(data, rng), count()
 
     def epoch_examples() -> list[Example]:
-        lessons = curriculum.draw()
-        if done := next(epoch):
-            taught = taught_tweets(data, TAUGHT_AN_EPOCH * done)
-            lessons += [Lesson(text, [topic], answer) for text, topic, answer in taught]
-        return [example for lesson in lessons if (example := example_of(lesson, rng))]
+        return _examples(curriculum.draw() + _taught(data, TAUGHT_AN_EPOCH * next(epoch)), rng)
 
     model = ReaderModel()
     fit(model, epoch_examples, rng, epochs=epochs, rate=9e-5, head_rate=3e-4, batch_pieces=1800)
     return model
+
+
+def refine_reader(model: ReaderModel, data: Path, seed: int, epochs: int) -> None:
+    """One more epoch at a lower rate, with posts that take a side without naming their topic."""
+    rng = seeded(seed + 1)
+    lessons = [lesson for lesson in Curriculum(data, rng).draw() if rng.random() < 0.75]
+    lessons += implicit_lessons(data, rng) + _taught(data, 3000 * (epochs - 1))[::-1][:4000]
+    fit(model, lambda: _examples(lessons, rng), rng, epochs=1, rate=4e-5, head_rate=1.5e-4, batch_pieces=1800)
 
 
 def finish_reader(model: ReaderModel, data: Path, output: Path) -> None:
@@ -132,4 +145,6 @@ def finish_reader(model: ReaderModel, data: Path, output: Path) -> None:
 
 def train_reader(data: Path, output: Path, seed: int, epochs: int = 3) -> None:
     """Train, calibrate and write a reader."""
-    finish_reader(fit_reader(data, seed, epochs), data, output)
+    model = fit_reader(data, seed, epochs)
+    refine_reader(model, data, seed, epochs)
+    finish_reader(model, data, output)
