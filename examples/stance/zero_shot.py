@@ -2,8 +2,8 @@
 
 usage: zero_shot.py MODEL < posts.jsonl
 
-It always takes a side, and gives the better hypothesis's probability as `entailment`. With more than two topics, each has
-the hypothesis that the author is in favor of it.
+It always takes a side, and gives the better hypothesis's probability as `entailment`. With more than two topics, each
+has the hypothesis that the author is in favor of it.
 """
 
 import json

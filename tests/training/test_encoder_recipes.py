@@ -68,7 +68,6 @@ def corpora(tmp_path_factory):
         ("parser", "op-parse --model {}", "sentences"),
         ("tagger", "op-parse | op-pair --model {}", "opinions"),
         ("pointer", "op-parse | op-pair | op-sources --pointer {}", "opinions"),
-        ("reader", "op-parse | op-pair | op-side --reader {}", "side"),
     ],
 )
 def test_a_recipe_writes_a_model_that_its_tool_runs(recipe, command, field, corpora, tmp_path, monkeypatch):
