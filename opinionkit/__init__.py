@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from opinionkit.opinions.concede import Concede
     from opinionkit.opinions.pair import Pair
     from opinionkit.pipeline import analyze
+    from opinionkit.reasons.stage import Reasons
     from opinionkit.records.jsonl import read_records, write_records
     from opinionkit.records.model import Record
     from opinionkit.sources.participant import ClassifyParticipant
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from opinionkit.stance.paper.mining import mine
     from opinionkit.stance.side import Side
     from opinionkit.syntax.parse import Parse
+    from opinionkit.tally.tables import draw_sample, tabulate
 
 __all__ = [
     "Associations",
@@ -29,13 +31,16 @@ __all__ = [
     "OpinionkitError",
     "Pair",
     "Parse",
+    "Reasons",
     "Record",
     "RecordError",
     "Side",
     "Sources",
     "analyze",
+    "draw_sample",
     "mine",
     "read_records",
+    "tabulate",
     "write_records",
 ]
 _HOMES = {
@@ -43,6 +48,7 @@ _HOMES = {
     "opinions.concede": ("Concede",),
     "opinions.pair": ("Pair",),
     "pipeline": ("analyze",),
+    "reasons.stage": ("Reasons",),
     "records.jsonl": ("read_records", "write_records"),
     "records.model": ("Record",),
     "sources.participant": ("ClassifyParticipant",),
@@ -51,6 +57,7 @@ _HOMES = {
     "stance.paper.mining": ("mine",),
     "stance.side": ("Side",),
     "syntax.parse": ("Parse",),
+    "tally.tables": ("draw_sample", "tabulate"),
 }
 
 if not TYPE_CHECKING:

@@ -13,3 +13,6 @@ MINING_WINDOW = 5
 JOINT_SECONDS = 45.0
 LARGE_READER = "large"
 TRAINING_PARTS = ("sources-train", "sources-test", "side-tune", "comparisons-test", "vast-test", "tweets-test")
+PERIODS = ("day", "week", "month", "year")
+DATE_ORDERS = ("dmy", "mdy")
+SAMPLE_SIZE = 150

@@ -80,3 +80,8 @@ def stated(*sentences, topics=TOPICS, **fields):
 
 def targets_or_filler(targets):
     return [(target[0], target[1:]) for target in targets] or [("", "filler")]
+
+
+def sided(side, topics=TOPICS, **fields):
+    """A record as op-side leaves it, with no parse."""
+    return {"text": "Some words.", "topics": topics, "side": side, **fields}

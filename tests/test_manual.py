@@ -27,7 +27,7 @@ PAGES = [ROOT / "README.md", ROOT / "docs/tutorial.md", EXAMPLES / "ci/stance.ym
 
 @pytest.fixture
 def folder(tmp_path):
-    for path in [*EXAMPLES.glob("*.jsonl"), *EXAMPLES.glob("*.csv")]:
+    for path in [*EXAMPLES.glob("*.jsonl"), *EXAMPLES.glob("*.csv"), *EXAMPLES.glob("*.txt")]:
         shutil.copy(path, tmp_path)
     (tmp_path / "examples").symlink_to(tmp_path)
     return tmp_path

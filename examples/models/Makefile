@@ -2,7 +2,7 @@
 include ../common.mk
 
 MODELS := $(EXAMPLES)../opinionkit/models
-ENCODERS := parser tagger pointer reader
+ENCODERS := parser tagger pointer reader reasons
 
 .PHONY: all vocabularies $(ENCODERS) sources side
 .NOTPARALLEL:

@@ -11,6 +11,7 @@ import click
 from opinionkit import __version__
 from opinionkit.cli.runtime import Tool, ToolGroup, reading, run_filter
 from opinionkit.errors import RecordError
+from opinionkit.methods import DATE_ORDERS
 
 if TYPE_CHECKING:
     from opinionkit.records.stage import Stage
@@ -103,3 +104,15 @@ threads = click.option(
 seed = click.option(
     "--seed", metavar="N", type=click.IntRange(0, 2**32 - 1), default=0, help="Seed of the random choices."
 )
+labels = click.option(
+    "--labels", metavar="FILE", type=click.Path(), help="A spreadsheet of right answers, with the columns id and side."
+)
+
+
+def groups(callback: Callback) -> Callback:
+    """Adds the options that divide a table."""
+    by = click.option(
+        "--by", metavar="FIELD[:PERIOD]", multiple=True, help="Group by a field, or by its day, week, month or year."
+    )
+    order = click.option("--date-order", type=click.Choice(DATE_ORDERS), help="How to read 01/02/2024.")
+    return by(order(callback))

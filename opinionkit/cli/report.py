@@ -7,29 +7,30 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from opinionkit.cli import options
-from opinionkit.cli.runtime import Inputs, write
+from opinionkit.cli.runtime import Inputs, start_csv, write
 
 if TYPE_CHECKING:
     from opinionkit.report.view import View
 
 
-def _view(kind: str, rows: str, trees: bool, colour: str, width: int | None, max_posts: int) -> View:
+def _view(kind: str, rows: str, trees: bool, colour: str, width: int | None, max_posts: int, **groups: Any) -> View:
     import shutil
 
     from opinionkit.report.page import PageView
     from opinionkit.report.spreadsheet import SpreadsheetView
+    from opinionkit.report.summary import Summary
     from opinionkit.report.terminal import TerminalView
 
     if kind == "html":
-        return PageView(max_posts)
+        return PageView(Summary(**groups, listed=max_posts))
     if kind == "csv":
-        if sys.stdout.seekable() and not sys.stdout.isatty() and not os.fstat(1).st_size:
-            # Without this mark at the start of a file, Excel misreads accents.
-            write("\ufeff".encode())
+        if groups["by"]:
+            raise click.UsageError("--format csv has a row for each post; op-tally sides --by writes shares by group")
+        start_csv()
         return SpreadsheetView(rows, sys.stdout.isatty())
     suits_colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     has_colour = suits_colour if colour == "auto" else colour == "always"
-    return TerminalView(width or shutil.get_terminal_size((100, 24)).columns, has_colour, trees)
+    return TerminalView(Summary(**groups), width or shutil.get_terminal_size((100, 24)).columns, has_colour, trees)
 
 
 @options.tool("op-report")
@@ -46,20 +47,28 @@ def _view(kind: str, rows: str, trees: bool, colour: str, width: int | None, max
 @click.option(
     "--max-posts", metavar="N", type=click.IntRange(0), default=20_000, help="The most posts that the page lists."
 )
+@options.groups
+@options.labels
 @options.topics
-def main(inputs: Inputs, topics: list[list[str]] | None, **settings: Any) -> None:
+def main(inputs: Inputs, topics: list[list[str]] | None, labels: str | None, **settings: Any) -> None:
     """Show records, or an association table, to a person."""
-    from opinionkit.report.posts import post_of
+    from opinionkit.records.validation import check_sentences
     from opinionkit.stance.paper.associations import Associations
+    from opinionkit.tally.labels import Labels
+    from opinionkit.tally.posts import PostReader
 
+    read = PostReader(topics, Labels(labels) if labels else None)
     view, table = _view(**settings), Associations()
 
     def shown(record: dict[str, Any]) -> str:
         if "text" not in record and table.takes(record):
             table.add_row(record)
             return ""
-        return view.add(post_of(record, topics))
+        post = read(record)
+        check_sentences(record.get("sentences", []), post.text)
+        return view.add(post)
 
     for batch in inputs.batches(shown):
         write("".join(batch).encode())
+    read.finish()
     write(view.finish(table).encode())

@@ -182,6 +182,12 @@ def reading(files: Sequence[str], strict: bool, rejects: str | None) -> Iterator
         raise click.exceptions.Exit(1)
 
 
+def start_csv() -> None:
+    """Write a byte order mark if standard output is a new file. Without it Excel misreads accents."""
+    if sys.stdout.seekable() and not sys.stdout.isatty() and not os.fstat(1).st_size:
+        write("\ufeff".encode())
+
+
 def write_batch(records: Iterable[Any]) -> None:
     """Write records to standard output as JSON Lines."""
     from opinionkit.records.jsonl import encode

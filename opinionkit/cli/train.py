@@ -150,7 +150,7 @@ def quick_pointer(inputs: Inputs, output: Path) -> None:
 
 
 def _add_encoder_recipe(name: str, user: str) -> None:
-    @main.command(name, help=f"Rebuild the {name} of {user} (needs the extra train).")
+    @main.command(name, help=f"Rebuild the {name} model of {user} (needs the extra train).")
     @_data
     @_output
     @click.option(
@@ -163,7 +163,13 @@ def _add_encoder_recipe(name: str, user: str) -> None:
         )
 
 
-for _name, _user in {"parser": "op-parse", "tagger": "op-pair", "pointer": "op-sources", "reader": "op-side"}.items():
+for _name, _user in {
+    "parser": "op-parse",
+    "tagger": "op-pair",
+    "pointer": "op-sources",
+    "reader": "op-side",
+    "reasons": "op-reasons",
+}.items():
     _add_encoder_recipe(_name, _user)
 
 

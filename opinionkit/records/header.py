@@ -13,6 +13,10 @@ Readings = Mapping[str, Sequence[Row]]
 """A table's first rows under each delimiter that it may have."""
 
 
+class NoHeaderError(InputError):
+    """No row can be the header, as none has the wanted column."""
+
+
 def filled(row: Row) -> int:
     """The number of cells that are not blank."""
     return sum(bool(cell.strip()) for cell in row.cells)
@@ -76,7 +80,7 @@ def find_header(readings: Readings, text_column: str, name: str, is_first_row: b
         )
         if len(readings) == 1 == filled(start) and any(each in start.source for each in ",;"):
             remedy = "if this is CSV, give --from csv"
-    raise InputError(
+    raise NoHeaderError(
         f'{name}:{start.number}: no column is called "{text_column}"; name the text\'s column with --text-column, or '
         f"{remedy}. The columns are: {listed(cell.strip() for cell in start.cells)}"
     )

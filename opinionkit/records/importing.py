@@ -1,6 +1,7 @@
 """The files that people have, as records."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from pathlib import Path
@@ -11,12 +12,13 @@ from opinionkit.files import FilePath, display_name
 from opinionkit.methods import IMPORT_FORMATS, WORKBOOK_FORMATS
 from opinionkit.records.columns import Columns, MissingColumnError
 from opinionkit.records.conllu import read_conllu
+from opinionkit.records.header import NoHeaderError
 from opinionkit.records.json_rows import JsonReader
 from opinionkit.records.jsonl import Line
 from opinionkit.records.model import Record
 from opinionkit.records.mpqa import read_mpqa
 from opinionkit.records.plain_text import looks_tab_separated, read_plain_text
-from opinionkit.records.rows import Row, read_lines, undecoded
+from opinionkit.records.rows import ENCODING_REMEDY, Row, read_lines, undecoded
 from opinionkit.records.tables import Layout, read_delimited
 
 _SUFFIXES = {kind: kind for kind in IMPORT_FORMATS if kind != "mpqa"} | {
@@ -109,12 +111,16 @@ class Importer:
         return read_plain_text(chain(start, lines), name, self.unit)
 
 
-def read_rows(path: FilePath, column: str) -> Iterator[tuple[Line, dict[str, Any]]]:
-    """The rows of a table whose header has this column, or of JSON, by the file's ending. InputError on a bad one."""
+def read_rows(path: FilePath, *columns: str) -> list[tuple[Line, dict[str, Any]]]:
+    """The rows of a small table whose header has one of these columns, or of JSON. InputError on a bad one."""
 
     def stop(error: RecordError, line: Line) -> None:
-        raise InputError(f"{line}: {error}")
+        # The tools that read such tables have none of op-import's options.
+        raise InputError(f"{line}: {error}".replace(ENCODING_REMEDY, 'save the file as "CSV UTF-8" or as .xlsx'))
 
     if (kind := format_of(path)) not in (formats := ("csv", "tsv", *WORKBOOK_FORMATS, *_JSON)):
         raise InputError(f"{display_name(path)}: the name must end in one of .{', .'.join(formats)}")
-    return Importer(stop, Columns(column)).rows(path, kind)
+    for column in columns:
+        with suppress(NoHeaderError):
+            return list(Importer(stop, Columns(column)).rows(path, kind))
+    raise InputError(f'{display_name(path)}: the table needs a header with a column called "{columns[0]}"')

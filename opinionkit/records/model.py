@@ -93,6 +93,12 @@ class Evidence(TypedDict):
     post: NotRequired[Any]
 
 
+class Reason(Offsets):
+    """A sentence, and the label of the reason that it gives."""
+
+    label: str
+
+
 class Gold(TypedDict, total=False):
     """The right answers, under the names of the predicted fields."""
 
@@ -115,6 +121,7 @@ class Record(TypedDict, total=False):
     stances: dict[str, str | None]
     confidence: float | None
     evidence: list[Evidence]
+    reasons: list[Reason]
     gold: Gold
     replaced: dict[str, Any]
     debate: Any

@@ -12,7 +12,7 @@ from opinionkit.files import FilePath, display_name, open_text
 from opinionkit.records.jsonl import MAX_LINE_BYTES
 
 BOM = "\ufeff"
-_REMEDY = "name its encoding with --encoding, such as cp1252 or utf-16"
+ENCODING_REMEDY = "name its encoding with --encoding, such as cp1252 or utf-16"
 # A byte that does not decode is read as one of these surrogates.
 _NOT_TEXT = re.compile("[\0\udc80-\udcff]")
 _LINE_END = re.compile("\r\n?|\n")
@@ -35,7 +35,7 @@ class Row:
 def read_lines(path: FilePath, encoding: str, keeps_line_ends: bool) -> Iterator[str]:
     """A file's lines. A byte that does not decode stays in its line, for `undecoded` to find."""
     name, misread_mark = display_name(path), codecs.BOM_UTF8.decode(encoding, "replace")
-    with open_text(path, encoding, _REMEDY, "surrogateescape", "" if keeps_line_ends else None) as stream:
+    with open_text(path, encoding, ENCODING_REMEDY, "surrogateescape", "" if keeps_line_ends else None) as stream:
         for number, line in enumerate(iter(partial(stream.readline, MAX_LINE_BYTES), ""), 1):
             if len(line) == MAX_LINE_BYTES:
                 raise InputError(f"{name}:{number}: the line is longer than {MAX_LINE_BYTES >> 20} MB")
@@ -56,4 +56,7 @@ def undecoded(text: str, number: int) -> tuple[int, str] | None:
     number += len(_LINE_END.findall(text, 0, found.start()))
     if found[0] == "\0":
         return number, "the line has a NUL byte, which is no text"
-    return number, f"the byte {ord(found[0]) & 0xFF:#x} is not in the encoding that the file was read with; {_REMEDY}"
+    return (
+        number,
+        f"the byte {ord(found[0]) & 0xFF:#x} is not in the encoding that the file was read with; {ENCODING_REMEDY}",
+    )

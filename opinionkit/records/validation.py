@@ -5,7 +5,8 @@ from typing import Any, cast
 
 from opinionkit.errors import RecordError
 from opinionkit.records.fields import ASSIGNED_BY
-from opinionkit.records.model import SIGNS, Record
+from opinionkit.records.jsonl import is_number
+from opinionkit.records.model import SIGNS, Evidence, Record
 from opinionkit.records.tree import cycle
 
 MAX_TEXT_CHARACTERS = 5_000_000
@@ -38,6 +39,12 @@ def _listed(value: Any, name: str) -> list[Any]:
     if type(value) is not list:
         raise RecordError(f'"{name}" is not a list')
     return value
+
+
+def check_sentence_offsets(sentences: Any, text: str) -> None:
+    """The part of `check_sentences` that does not look at the words."""
+    for sentence in _listed(sentences, "sentences"):
+        check_offsets(sentence, text, "a sentence")
 
 
 def check_sentences(sentences: Any, text: str) -> None:
@@ -160,3 +167,14 @@ def gold(record: Mapping[str, Any], field: str) -> Any:
     if check := (_CHECKS | {"targets": _check_targets}).get(field):
         check(labels[field], check_text(record))
     return labels[field]
+
+
+def sound_evidence(record: Mapping[str, Any]) -> list[Evidence]:
+    """The entries of `evidence` that have the shape that op-side gives them. A user's own field may have that name."""
+    listed = record.get("evidence")
+    return [
+        cast(Evidence, each)
+        for each in (listed if isinstance(listed, list) else [])
+        if isinstance(each, dict) and is_number(each.get("weight")) and {"kind", "side"} <= each.keys()
+        if is_number(each.get("start")) == is_number(each.get("end")) == ("start" in each)
+    ]

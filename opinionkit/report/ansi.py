@@ -21,7 +21,10 @@ _CODES = {
     "strong": "1",
     "side0": "1;36",
     "side1": "1;33",
+    "side2": "1;34",
+    "side3": "1;35",
 }
+_SIDE_COLOURS = 4
 _SPACES = re.compile(r"[^\S\n]+")
 _LINE = re.compile(r"\S(?:.*\S)?")
 
@@ -29,7 +32,13 @@ Styled = tuple[str, tuple[str, ...]]
 
 
 def styled(text: str, *marks: str) -> Styled:
+    """Text with the names of its styles."""
     return text, marks
+
+
+def side_mark(index: int) -> str:
+    """The style of a debate's side."""
+    return f"side{index % _SIDE_COLOURS}"
 
 
 def _fitting(text: str, start: int, end: int, room: int) -> int:
@@ -80,6 +89,8 @@ def _painted_lines(parts: Iterable[Styled], room: int) -> Iterator[str]:
 
 
 class Pen:
+    """Writes styled text, in colour or plain, within a width."""
+
     def __init__(self, width: int, has_colour: bool) -> None:
         self.width, self.has_colour = max(width, 20), has_colour
 

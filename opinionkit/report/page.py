@@ -3,79 +3,113 @@
 import base64
 import hashlib
 from collections import defaultdict
+from collections.abc import Sequence
 from importlib.resources import files
+from itertools import groupby
 from string import Template
 from typing import Any
 
 from opinionkit.records.jsonl import encode
-from opinionkit.report.posts import NO_SIDE, Post, evidence_words, holder_name, is_asserted
-from opinionkit.report.summary import UNSORTED, Summary, separators_by_side
+from opinionkit.records.validation import sound_evidence
+from opinionkit.report.marks import confidence, evidence_words, is_mistake, segments
+from opinionkit.report.separators import separators_by_side
+from opinionkit.report.summary import Findings, Summary, lists_by
 from opinionkit.report.view import View
 from opinionkit.stance.paper.associations import Associations
-from opinionkit.stance.topics import normalized
+from opinionkit.tally.dates import day_number
+from opinionkit.tally.posts import NO_SIDE, Post
+from opinionkit.tally.reasons import reasons_of
+from opinionkit.tally.sides import interval_note, side_probabilities
+from opinionkit.tally.table import Row
 
-_MOST_ASPECTS = 10
-_MOST_HOLDERS = 8
-_MOST_EVIDENCE = 6
+_MOST_CARDS = 60
+_MOST_ROWS = 100
 _MOST_SEPARATORS = 15
+_SCRIPTS = ("dom", "charts", "posts", "page")
 
 
-def _post_data(post: Post, number: int) -> dict[str, Any]:
+def _post_data(post: Post) -> dict[str, Any]:
+    has_probabilities = post.side is not None and "probabilities" in post.record
     return {
-        "id": str(post.record.get("id", f"#{number}")),
+        "number": post.number,
+        "id": post.id,
         "side": post.side,
-        "confidence": post.confidence,
+        "confidence": confidence(post),
+        "probabilities": [[side, round(each, 3)] for side, each in side_probabilities(post).items()]
+        if has_probabilities
+        else [],
         "gold": post.gold,
-        "isMistake": post.is_mistake,
-        "segments": [[each.text, " ".join(each.marks), each.sentence] for each in post.segments()],
-        "pairs": [
-            [
-                post.aspect(target),
-                target["polarity"],
-                normalized(holder_name(opinion) or ""),
-                post.sentence_at(opinion["start"]),
-                is_asserted(opinion),
-            ]
-            for opinion, target in post.pairs()
-        ],
+        "isMistake": is_mistake(post),
+        "segments": [[each.text, " ".join(each.marks), each.start] for each in segments(post)],
+        "reasons": [each["label"] for each in reasons_of(post) or ()],
         "evidence": [
-            [each["kind"], each["side"], each["weight"], evidence_words(each)]
-            for each in post.evidence[:_MOST_EVIDENCE]
+            [str(each["kind"]), str(each["side"]), each["weight"], evidence_words(each)]
+            for each in sound_evidence(post.record)
         ],
-        "moreEvidence": max(0, len(post.evidence) - _MOST_EVIDENCE),
+    }
+
+
+def _row_data(row: Row) -> dict[str, Any]:
+    return row.cells | {"places": row.places}
+
+
+def _cards(lists: Sequence[tuple[str | None, list[Row]]]) -> dict[str, Any]:
+    """The longest lists, each with its first rows and its full length."""
+    return {
+        "total": len(lists),
+        "cards": [
+            {"name": name, "total": len(rows), "rows": list(map(_row_data, rows[:_MOST_ROWS]))}
+            for name, rows in lists[:_MOST_CARDS]
+        ],
+    }
+
+
+def _debate_data(found: Findings, is_over_time: bool) -> dict[str, Any]:
+    groups = [
+        {
+            "name": ", ".join(name or "(blank)" for name in group),
+            "day": day_number(group[0]) if is_over_time and group[0] else None,
+            "rows": list(map(_row_data, rows)),
+        }
+        for group, rows in groupby(found.groups, lambda row: row.group)
+    ]
+    return {
+        "title": found.title,
+        "count": found.posts,
+        "labelled": found.labelled,
+        "mistakes": found.mistakes,
+        "shares": [row.cells for row in found.sides],
+        "groups": groups,
+        "intervalNote": interval_note(found.sides, found.groups),
+        "reasons": _cards(lists_by(found.reasons, "side")),
+        "aspects": _cards(lists_by(found.aspects, "product", largest_first=True)),
+        "holders": _cards(lists_by(found.holders, "holder", largest_first=True)),
     }
 
 
 class PageView(View):
-    def __init__(self, most_posts: int) -> None:
-        self._most_posts, self._count = most_posts, 0
-        self._summaries: dict[str, Summary] = defaultdict(Summary)
-        self._posts: dict[str, list[dict[str, Any]]] = defaultdict(list)
+    """The tables of each debate, and the posts behind them."""
+
+    def __init__(self, summary: Summary) -> None:
+        self._summary = summary
+        self._posts: dict[str | None, list[dict[str, Any]]] = defaultdict(list)
 
     def add(self, post: Post) -> str:
-        self._count += 1
-        self._summaries[post.title].add(post)
-        if self._count <= self._most_posts:
-            self._posts[post.title].append(_post_data(post, self._count))
+        self._summary.add(post)
+        if post.number <= self._summary.listed:
+            self._posts[post.title].append(_post_data(post))
         return ""
 
     def finish(self, table: Associations) -> str:
+        by = self._summary.by
         debates = [
-            {
-                "title": title,
-                "count": summary.posts,
-                "labelled": summary.labelled,
-                "mistakes": summary.mistakes,
-                "shares": summary.shares(),
-                "aspects": summary.aspects_by_side(_MOST_ASPECTS),
-                "holders": summary.leading_holders(_MOST_HOLDERS),
-                "posts": self._posts[title],
-            }
-            for title, summary in self._summaries.items()
+            _debate_data(found, is_over_time=len(by) == 1 and by[0].unit is not None)
+            | {"by": ", ".join(each.unit or each.field for each in by), "posts": self._posts[title]}
+            for title, found in self._summary.findings().items()
         ]
         tables = [
             {
-                "title": " vs ".join(counts.debate.names),
+                "title": counts.debate.title,
                 "count": counts.documents,
                 "separators": [
                     [side, [each._asdict() for each in best]]
@@ -84,10 +118,12 @@ class PageView(View):
             }
             for counts in table
         ]
-        data = encode({"debates": debates + tables, "noSide": NO_SIDE, "unsorted": UNSORTED}).decode()
-        page, style, script = (
-            files(__package__).joinpath(f"page.{kind}").read_text("utf-8") for kind in ("html", "css", "js")
+        data = encode({"debates": debates + tables, "noSide": NO_SIDE}).decode()
+        page, style, *scripts = (
+            files(__package__).joinpath("page_files", name).read_text("utf-8")
+            for name in ("page.html", "page.css", *(f"{each}.js" for each in _SCRIPTS))
         )
+        script = "\n".join(['"use strict";', *scripts])
         digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
         # With "<" escaped nothing can close the script element; the rest are codes that a terminal would obey.
         escapes = {code: f"\\u{code:04x}" for code in (ord("<"), *range(127, 160))}

@@ -1,92 +1,70 @@
-"""What the posts of one debate add up to, and what an association table says."""
+"""What the posts of each debate add up to: the tables of op-tally, all at once."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
-from opinionkit.records.model import SIGNS
-from opinionkit.report.posts import NO_SIDE, Post, holder_name, is_asserted
-from opinionkit.stance.opinions import SMOOTHING
-from opinionkit.stance.paper.associations import DebateCounts
-from opinionkit.stance.topics import normalized
-
-UNSORTED = "all posts"
-Stances = Counter[tuple[str, str]]
-"""Counts of (aspect, polarity)."""
-
-
-def leading(stances: Stances, most: int) -> list[tuple[str, int, int]]:
-    """The most mentioned aspects, each with how often it was praised and attacked."""
-    totals: Counter[str] = Counter()
-    for (aspect, _), count in stances.items():
-        totals[aspect] += count
-    return [
-        (aspect, stances[aspect, "positive"], stances[aspect, "negative"]) for aspect, _ in totals.most_common(most)
-    ]
+from opinionkit.report.marks import is_mistake
+from opinionkit.tally.aspects import AspectTable
+from opinionkit.tally.groups import Grouped
+from opinionkit.tally.holders import HolderTable
+from opinionkit.tally.posts import Post
+from opinionkit.tally.reasons import ReasonTable
+from opinionkit.tally.sides import SideTable
+from opinionkit.tally.table import Row
 
 
 @dataclass
-class Summary:
+class Findings:
+    """One debate's totals and rows. `groups` are the rows of `sides` by group."""
+
+    title: str
     posts: int = 0
     labelled: int = 0
     mistakes: int = 0
-    sides: Counter[str] = field(default_factory=Counter)
-    aspects: dict[str, Stances] = field(default_factory=lambda: defaultdict(Counter))
-    """By the side of the post."""
-    holders: dict[str, Stances] = field(default_factory=lambda: defaultdict(Counter))
+    sides: list[Row] = field(default_factory=list)
+    groups: list[Row] = field(default_factory=list)
+    reasons: list[Row] = field(default_factory=list)
+    aspects: list[Row] = field(default_factory=list)
+    holders: list[Row] = field(default_factory=list)
+
+
+def lists_by(rows: Sequence[Row], column: str, largest_first: bool = False) -> list[tuple[str | None, list[Row]]]:
+    """The rows that share each value of a column."""
+    lists: dict[str | None, list[Row]] = defaultdict(list)
+    for row in rows:
+        lists[row.cells[column]].append(row)
+    return sorted(lists.items(), key=lambda item: -sum(row.cells["count"] for row in item[1]) * largest_first)
+
+
+class Summary:
+    """Counts posts into every table. Rows keep their places in the first `listed` posts."""
+
+    def __init__(self, by: Sequence[str], date_order: str | None, listed: int = 0) -> None:
+        self._groups = Grouped(SideTable(listed), by, date_order)
+        self.by, self.listed = self._groups.by, listed
+        self._tables = {
+            "sides": SideTable(),
+            "reasons": ReasonTable(listed),
+            "aspects": AspectTable(listed),
+            "holders": HolderTable(listed),
+        }
+        self._findings: dict[str | None, Findings] = {}
 
     def add(self, post: Post) -> None:
-        self.posts += 1
-        if post.side is not None:
-            for name in post.debate.names if post.debate else ():
-                self.sides.setdefault(name, 0)
-            self.sides[post.side] += 1
-            self.labelled += post.gold is not None
-            self.mistakes += post.is_mistake
-        for opinion, target in post.pairs():
-            if SIGNS[target["polarity"]] and (aspect := post.aspect(target)):
-                if is_asserted(opinion):
-                    self.aspects[post.side or UNSORTED][aspect, target["polarity"]] += 1
-                if holder := holder_name(opinion):
-                    self.holders[normalized(holder)][aspect, target["polarity"]] += 1
+        """Count a post, or raise RecordError and count nothing."""
+        if self.by:
+            self._groups.add(post)
+        for table in self._tables.values():
+            table.add(post)
+        found = self._findings.setdefault(post.title, Findings(post.title or "All posts"))
+        found.posts += 1
+        found.labelled += post.gold is not None and post.side is not None
+        found.mistakes += is_mistake(post)
 
-    def shares(self) -> list[tuple[str, int]]:
-        return sorted(self.sides.items(), key=lambda item: (item[0] == NO_SIDE, normalized(item[0])))
-
-    def aspects_by_side(self, most: int) -> list[tuple[str, list[tuple[str, int, int]]]]:
-        return [
-            (side, leading(self.aspects[side], most))
-            for side in sorted(self.aspects, key=normalized)
-            if side != NO_SIDE
-        ]
-
-    def leading_holders(self, most: int) -> list[tuple[str, int, list[tuple[str, int, int]]]]:
-        ranked = sorted(self.holders.items(), key=lambda item: -item[1].total())[:most]
-        return [(holder, stances.total(), leading(stances, 4)) for holder, stances in ranked]
-
-
-class Separator(NamedTuple):
-    side: str
-    target: str
-    polarity: str
-    lean: float
-    sightings: int
-
-
-def separators(counts: DebateCounts) -> list[Separator]:
-    """The aspects by how well they tell the sides apart: the smoothed difference of w and u, as op-side uses it."""
-    found = []
-    for (target, polarity), seen in counts.near.items():
-        first, second = counts.support(target, polarity, SMOOTHING)
-        if first != second and SIGNS[polarity] and counts.debate.side_called(target) is None:
-            found.append(
-                Separator(
-                    counts.debate.names[second > first], target, polarity, round(abs(first - second), 4), seen.total()
-                )
-            )
-    return sorted(found, key=lambda each: (-each.lean, each.target, each.polarity))
-
-
-def separators_by_side(counts: DebateCounts, most: int) -> list[tuple[str, list[Separator]]]:
-    ranked = separators(counts)
-    return [(side, [each for each in ranked if each.side == side][:most]) for side in counts.debate.names]
+    def findings(self) -> dict[str | None, Findings]:
+        """By the title of each debate, in order of appearance. Call it once, after the last post."""
+        for name, table in (self._tables | {"groups": self._groups}).items():
+            for row in table.rows():
+                getattr(self._findings[row.debate], name).append(row)
+        return self._findings

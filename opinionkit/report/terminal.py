@@ -1,20 +1,28 @@
 """Posts and their summary, for a terminal or a pager."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from opinionkit.records.model import Opinion, Sentence
 from opinionkit.records.tree import tree
-from opinionkit.report.ansi import Pen, Styled, styled
-from opinionkit.report.posts import NO_SIDE, WRITER, Post, evidence_words, holder_name, readable
-from opinionkit.report.summary import Summary, separators_by_side
+from opinionkit.records.validation import sound_evidence
+from opinionkit.report.ansi import Pen, Styled, side_mark, styled
+from opinionkit.report.marks import confidence, evidence_words, is_mistake, segments
+from opinionkit.report.separators import separators_by_side
+from opinionkit.report.summary import Findings, Summary, lists_by
 from opinionkit.report.view import View
 from opinionkit.stance.paper.associations import Associations
+from opinionkit.tally.names import WRITER, holder_name
+from opinionkit.tally.posts import NO_SIDE, Post, readable
+from opinionkit.tally.reasons import reasons_of
+from opinionkit.tally.sides import interval_note
+from opinionkit.tally.table import Row
 
 _SIGNS = {"positive": "+", "negative": "-", "neutral": "="}
 _MOST_EVIDENCE = 3
 _EVIDENCE_LENGTH = 90
-_MOST_ASPECTS = 6
+_MOST_ROWS = 6
+_MOST_PRODUCTS = 20
 _MOST_SEPARATORS = 12
 
 
@@ -39,13 +47,19 @@ def _opinion_parts(opinion: Opinion) -> Iterator[Styled]:
         yield styled(", conceded", "faint")
 
 
-def _aspect_parts(aspects: Sequence[tuple[str, int, int]]) -> Iterator[Styled]:
-    for number, (aspect, praised, attacked) in enumerate(aspects):
-        yield styled(f"{', ' if number else ''}{aspect}")
-        if praised:
+def _verdict_parts(rows: Sequence[Row], column: str) -> Iterator[Styled]:
+    for number, row in enumerate(rows[:_MOST_ROWS]):
+        yield styled(f"{', ' if number else ''}{row.cells[column]}")
+        if praised := row.cells["praise"]:
             yield styled(f" +{praised}", "positive")
-        if attacked:
+        if attacked := row.cells["attack"]:
             yield styled(f" -{attacked}", "negative")
+    if len(rows) > _MOST_ROWS:
+        yield styled(f", and {len(rows) - _MOST_ROWS:,} more", "faint")
+
+
+def _for(side: object) -> str:
+    return str(side) if side in ("for", "against") else f"for {side}"
 
 
 def _tree_lines(sentence: Sentence, width: int) -> Iterator[str]:
@@ -65,70 +79,90 @@ def _tree_lines(sentence: Sentence, width: int) -> Iterator[str]:
 
 
 class TerminalView(View):
-    def __init__(self, width: int, has_colour: bool, trees: bool) -> None:
-        self._pen, self._trees = Pen(width, has_colour), trees
-        self._summaries: dict[str, Summary] = defaultdict(Summary)
-        self._count = 0
+    """Each post as it comes, and then what each debate adds up to."""
+
+    def __init__(self, summary: Summary, width: int, has_colour: bool, trees: bool) -> None:
+        self._summary, self._pen, self._trees = summary, Pen(width, has_colour), trees
 
     def _heading(self, post: Post) -> Iterator[Styled]:
-        yield styled(str(post.record.get("id", f"#{self._count}")), "strong")
+        yield styled(post.id, "strong")
         if post.side is not None:
-            names = post.debate.names if post.debate else ()
             yield styled(" \u00b7 ", "faint")
-            yield styled(post.side, f"side{names.index(post.side)}" if post.side in names else "neutral")
-        if post.confidence is not None:
-            yield styled(f" {post.confidence:.0%}")
-        if post.is_mistake:
+            yield styled(post.side, side_mark(post.sides.index(post.side)) if post.side in post.sides else "neutral")
+        if (probability := confidence(post)) is not None:
+            yield styled(f" {probability:.0%}")
+        if is_mistake(post):
             yield styled(f" (gold: {post.gold})", "negative")
         if post.debate:
             yield styled(f" \u00b7 {post.title}", "faint")
 
     def add(self, post: Post) -> str:
-        self._count += 1
-        self._summaries[post.title].add(post)
+        self._summary.add(post)
         paragraph = self._pen.paragraph
-        marked = ((each.text, each.marks) for each in post.segments())
+        marked = ((each.text, each.marks) for each in segments(post))
         body = marked if self._pen.has_colour else [styled(readable(post.text))]
         lines = [paragraph(self._heading(post)), paragraph(body, 2)]
         for opinion in post.record.get("opinions", ()):
             if opinion.get("targets") or "source" in opinion:
                 lines.append(paragraph(_opinion_parts(opinion), 4, 2))
-        for each in post.evidence[:_MOST_EVIDENCE] if post.side != NO_SIDE else ():
-            words = _shortened(evidence_words(each))
-            lines.append(
-                paragraph([styled(f"{each['weight']:.2f} for {each['side']}, {each['kind']}: {words}", "faint")], 4, 2)
-            )
+        notes = [
+            f"{each['weight']:.2f} {_for(each['side'])}, {each['kind']}: {_shortened(evidence_words(each))}"
+            for each in (sound_evidence(post.record)[:_MOST_EVIDENCE] if post.side != NO_SIDE else ())
+        ]
+        notes += [f"reason: {_shortened(each['label'])}" for each in reasons_of(post) or ()]
+        lines += [paragraph([styled(note, "faint")], 4, 2) for note in notes]
         for sentence in post.record.get("sentences", ()) if self._trees else ():
             lines += map(self._pen.clipped, _tree_lines(sentence, self._pen.width))
         return "".join(lines) + "\n"
 
-    def _summary(self, title: str, summary: Summary) -> Iterator[str]:
+    def _bars(self, rows: Sequence[Row], indent: int, marks_uncorrected: bool) -> Iterator[str]:
+        length = min(20, self._pen.width // 3)
+        for number, cells in enumerate(row.cells for row in rows):
+            filled, mark = round(length * cells["share"]), side_mark(number) if cells["side"] else "faint"
+            parts = [styled("\u2588" * filled, mark), styled("\u00b7" * (length - filled), "faint")]
+            parts.append(styled(f" {cells['side'] or NO_SIDE} {cells['share']:.0%} ({cells['count']:,})"))
+            star = " *" * (marks_uncorrected and not cells["corrected"])
+            parts.append(styled(f" {cells['low']:.0%} to {cells['high']:.0%}{star}", "faint"))
+            yield self._pen.paragraph(parts, indent)
+
+    def _findings(self, found: Findings) -> Iterator[str]:
         paragraph = self._pen.paragraph
-        right = f", {summary.labelled - summary.mistakes} of {summary.labelled} right" if summary.labelled else ""
+        right = f", {found.labelled - found.mistakes} of {found.labelled} right" if found.labelled else ""
         yield paragraph(
-            [styled(title, "strong"), styled(f": {summary.posts:,} post{'s' * (summary.posts != 1)}{right}")]
+            [styled(found.title, "strong"), styled(f": {found.posts:,} post{'s' * (found.posts != 1)}{right}")]
         )
-        for number, (side, count) in enumerate(summary.shares()):
-            filled = round(min(20, self._pen.width // 3) * count / summary.posts)
-            mark = "faint" if side == NO_SIDE else f"side{number % 2}"
-            bar = styled("\u2588" * filled, mark), styled("\u00b7" * (min(20, self._pen.width // 3) - filled), "faint")
-            yield paragraph([*bar, styled(f" {side} {count / summary.posts:.0%} ({count:,})")], 2)
-        for side, aspects in summary.aspects_by_side(_MOST_ASPECTS):
-            yield paragraph([styled(f"{'for ' * bool(summary.sides)}{side}: ", "faint"), *_aspect_parts(aspects)], 2, 2)
-        for holder, _, aspects in summary.leading_holders(5):
-            yield paragraph(
-                [styled("held by ", "faint"), styled(f"{holder}: ", "holder"), *_aspect_parts(aspects)], 2, 2
-            )
+        has_corrected = any(row.cells["corrected"] for row in found.sides)
+        yield from self._bars(found.sides, 2, has_corrected)
+        for group, rows in groupby(found.groups, lambda row: row.group):
+            yield paragraph([styled(", ".join(name or "(blank)" for name in group), "strong")], 2)
+            yield from self._bars(list(rows), 4, has_corrected)
+        if found.sides:
+            yield paragraph([styled(interval_note(found.sides, found.groups), "faint")], 2)
+        for side, own in lists_by(found.reasons, "side"):
+            yield paragraph([styled(f"Reasons {_for(side)}", "strong")], 2)
+            for row in own[:_MOST_ROWS]:
+                yield paragraph([styled(f"{row.cells['reason']} ({row.cells['count']:,})")], 4, 2)
+            if len(own) > _MOST_ROWS:
+                yield paragraph([styled(f"and {len(own) - _MOST_ROWS:,} more", "faint")], 4)
+        products = lists_by(found.aspects, "product", largest_first=True)
+        for product, own in products[:_MOST_PRODUCTS]:
+            yield paragraph([styled(f"{product or 'aspects'}: ", "faint"), *_verdict_parts(own, "aspect")], 2, 2)
+        if len(products) > _MOST_PRODUCTS:
+            yield paragraph([styled(f"and {len(products) - _MOST_PRODUCTS:,} more products", "faint")], 2)
+        holders = lists_by(found.holders, "holder", largest_first=True)
+        for holder, own in holders[:_MOST_ROWS]:
+            name = styled("held by ", "faint"), styled(f"{holder}: ", "holder")
+            yield paragraph([*name, *_verdict_parts(own, "target")], 2, 2)
+        if len(holders) > _MOST_ROWS:
+            yield paragraph([styled(f"and {len(holders) - _MOST_ROWS:,} more holders", "faint")], 2)
 
     def finish(self, table: Associations) -> str:
         paragraph = self._pen.paragraph
-        blocks = ["".join(self._summary(title, summary)) for title, summary in self._summaries.items()]
+        blocks = ["".join(self._findings(found)) for found in self._summary.findings().values()]
         for counts in table:
-            block = paragraph(
-                [styled(" vs ".join(counts.debate.names), "strong"), styled(f": {counts.documents:,} documents")]
-            )
+            block = paragraph([styled(counts.debate.title, "strong"), styled(f": {counts.documents:,} documents")])
             for number, (side, best) in enumerate(separators_by_side(counts, _MOST_SEPARATORS)):
-                block += paragraph([styled(f"Points to {side}", f"side{number}")], 2)
+                block += paragraph([styled(f"Points to {side}", side_mark(number))], 2)
                 for each in best:
                     aspect = styled(f"{_SIGNS[each.polarity]}{each.target}", each.polarity)
                     block += paragraph(

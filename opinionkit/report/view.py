@@ -2,15 +2,17 @@
 
 from abc import ABC, abstractmethod
 
-from opinionkit.report.posts import Post
 from opinionkit.stance.paper.associations import Associations
+from opinionkit.tally.posts import Post
 
 
 class View(ABC):
     """Each method returns the text to write next."""
 
     @abstractmethod
-    def add(self, post: Post) -> str: ...
+    def add(self, post: Post) -> str:
+        """Take in a post."""
 
     @abstractmethod
-    def finish(self, table: Associations) -> str: ...
+    def finish(self, table: Associations) -> str:
+        """End the view. `table` has any rows of an association table that were among the records."""

@@ -23,7 +23,7 @@ FILTERS = [
     "op-side",
 ]
 STREAMING = [*FILTERS, "op-report"]
-READERS = [*STREAMING, "op-mine", "op-eval side", "op-train side -o model.json"]
+READERS = [*STREAMING, "op-mine", "op-reasons", "op-tally sides", "op-eval side", "op-train side -o model.json"]
 GOOD = stated(["+Kindle", "-Kobo"], side="Kindle", gold={"side": "Kindle"}, mine={"nested": [1, None, "\u2028"]})
 
 
@@ -55,7 +55,7 @@ def test_help_imports_nothing_heavy(tool):
     assert not any(f" {name}\n" in imported for name in ("numpy", "onnxruntime", "mip", "torch"))
 
 
-@pytest.mark.parametrize("command", [*STREAMING, "op-mine"])
+@pytest.mark.parametrize("command", [*STREAMING, "op-mine", "op-reasons", "op-tally sides", "op-tally sample"])
 def test_empty_input_gives_empty_output(command):
     done = shell(command)
     assert (done.stdout, done.stderr) == (b"", b"")

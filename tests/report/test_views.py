@@ -3,7 +3,7 @@ import io
 import re
 
 import pytest
-from helpers import parsed, shell, stated, through
+from helpers import parsed, shell, sided, stated, through
 from hypothesis import given
 from hypothesis import strategies as st
 from wcwidth import wcswidth
@@ -91,3 +91,39 @@ def test_a_table_shows_what_separates_the_sides():
         r"to Kindle\s+0.36 \+screen.*to Kobo\s+0.10 \+cover", shell("op-report", table).stdout.decode(), re.S
     )
     assert [row["target"] for row in rows(shell("op-report --format csv", table))] == ["screen", "cover"]
+
+
+def test_a_formula_after_a_semicolon_stays_text():
+    written = shell("op-report --format csv", [{"text": "x;=1+1;"}]).stdout.decode()
+    assert '"x;\'=1+1;"' in written
+
+
+def test_csv_keeps_a_users_own_columns_that_have_our_names():
+    own = {"gold": "24 carat", "confidence": "high", "evidence": "a receipt", "reasons": "cost", "other": 1}
+    [row] = rows(shell("op-report --format csv", [{"text": "Hi"} | own]))
+    assert [row[name] for name in ("gold", "own_confidence", "own_evidence", "own_reasons", "own_other")] == [
+        str(value) for value in own.values()
+    ]
+    [row] = rows(shell(f"{DECIDED} --format csv", [stated(["+Kobo"], confidence=4, gold={"side": "Kobo", "by": "Al"})]))
+    assert (row["confidence"], row["replaced.confidence"], row["gold_side"], row["gold.by"]) == (
+        "1.0",
+        "4",
+        "Kobo",
+        "Al",
+    )
+
+
+@pytest.mark.parametrize("options", ["", "--color always", "--format csv", "--format html"])
+def test_a_link_keeps_its_parameters(options):
+    assert b"?a=1&copy=2" in shell(f"op-report {options}", [{"text": "See x.org/?a=1&copy=2 &amp; more"}]).stdout
+
+
+def test_the_summary_has_groups_and_reasons_for_any_number_of_topics():
+    reasons = [{"label": "Cages are cruel.", "start": 0, "end": 4}]
+    posts = [
+        sided("for", ["Close the zoos"], day="2024-03-01", reasons=reasons),
+        sided("E5", [*"A1 B2 C3 D4 E5".split()]),
+    ]
+    shown = shell("op-report --by day:month --color always", posts).stdout.decode()
+    for part in ("2024-03", "Reasons for", "Cages are cruel. (1)", "E5 100% (1)", "21% to 100%", "A1 0% (0)"):
+        assert part in shown

@@ -1,0 +1,1 @@
+"""Counting: the tables that op-tally writes and op-report shows."""

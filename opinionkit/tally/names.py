@@ -1,0 +1,79 @@
+"""What holders and targets are called in a table."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from functools import lru_cache
+
+from opinionkit.opinions.nouns import animate_nouns
+from opinionkit.records.model import Opinion, Target
+from opinionkit.stance.clues import is_someone_elses
+from opinionkit.stance.topics import normalized
+from opinionkit.syntax.pronouns import PERSONAL_PRONOUNS
+from opinionkit.tally.posts import one_line
+
+WRITER = "the writer"
+NAMES_NOTHING = PERSONAL_PRONOUNS | frozenset(
+    "this that these those who whom whose which what one ones other others some any all both each either many most "
+    "thing things something anything everything nothing someone anyone everyone somebody anybody everybody "
+    "there here".split()
+)
+"""Pronouns and the like, which make no row unless they were resolved."""
+_TRIMMED = re.compile(r"^(?:the|an?|this|that|these|those|my|our|your|his|her|its|their) |'s$", re.IGNORECASE)
+_MIDDLE_INITIAL = re.compile(r"(?<=[a-z]) [A-Z]\.(?= [A-Z])")
+# "Mexico" is not short for "New Mexico".
+_OF_PLACES = frozenset("New North Northern South Southern East Eastern West Western Central Latin".split())
+# One full name must have this much of the use of all that end alike.
+_CLEAR_MAJORITY = 0.8
+
+
+@lru_cache(maxsize=1 << 14)
+def bare(phrase: str) -> str:
+    """A phrase without markup, article or possessive."""
+    return _TRIMMED.sub("", one_line(phrase))
+
+
+def holder_name(opinion: Opinion) -> str | None:
+    """The `name` of an opinion's source, or else its words. None when it has no source."""
+    if not (source := opinion.get("source")):
+        return None
+    if source.get("name"):
+        return source["name"]
+    if not is_someone_elses(opinion):
+        return WRITER
+    if not source.get("quoted"):
+        return one_line(source["text"])
+    return f"{source['text']} (quoted)" if source["text"][0].isalnum() else "a quoted post"
+
+
+def target_name(target: Target) -> str:
+    """The `name` of a target, or else the words of what it refers to."""
+    return target.get("name") or bare(target.get("refers_to", target)["text"])
+
+
+def is_unresolved(name: str) -> bool:
+    """Whether a name is only a pronoun. "US" and "WHO" are names."""
+    return name.lower() in NAMES_NOTHING and not (name.isupper() and len(name) > 1)
+
+
+def _key(name: str) -> str:
+    return normalized(_MIDDLE_INITIAL.sub("", bare(name)))
+
+
+def printed_names(uses: Mapping[str, int]) -> dict[str, str]:
+    """For each spelling, the commonest one of that name. "Blair" becomes "Tony Blair" unless there are other Blairs."""
+    spellings: dict[str, Counter[str]] = defaultdict(Counter)
+    for name, count in uses.items():
+        spellings[_key(name)][name] = count
+    printed = {key: min(same, key=lambda name: (-same[name], name)) for key, same in spellings.items()}
+    fuller: dict[str, Counter[str]] = defaultdict(Counter)
+    for key, name in printed.items():
+        if len(words := name.split()) > 1 and all(word[0].isupper() for word in words) and words[0] not in _OF_PLACES:
+            fuller[normalized(words[-1])][name] = spellings[key].total()
+    for key, names in fuller.items():
+        [(name, count)] = names.most_common(1)
+        is_plural = key.endswith("s") and key[:-1] in animate_nouns()
+        is_surname = key in printed and printed[key][0].isupper() and not is_plural
+        if is_surname and count >= _CLEAR_MAJORITY * names.total() and count >= spellings[key].total() / 2:
+            printed[key] = name
+    return {name: printed[_key(name)] for name in uses}
