@@ -33,7 +33,7 @@ STAGES = {
         uses=("opinions", "opinions.conceded", "opinions.source"),
         assigns=("side", "probabilities", "stances", "confidence", "evidence", "topics"),
     ),
-    "op-reasons": StageFields(needs=("sentences", "side", "topics"), assigns=("reasons",)),
+    "op-reasons": StageFields(needs=("sentences", "side", "topics"), uses=("opinions",), assigns=("reasons",)),
 }
 """By tool, each after those whose results it reads. `opinions.x` is the field `x` of each opinion."""
 

@@ -8,6 +8,7 @@ from opinionkit.report.marks import is_mistake
 from opinionkit.tally.aspects import AspectTable
 from opinionkit.tally.groups import Grouped
 from opinionkit.tally.holders import HolderTable
+from opinionkit.tally.names import WRITER
 from opinionkit.tally.posts import Post
 from opinionkit.tally.reasons import ReasonTable
 from opinionkit.tally.sides import SideTable
@@ -30,11 +31,12 @@ class Findings:
 
 
 def lists_by(rows: Sequence[Row], column: str, largest_first: bool = False) -> list[tuple[str | None, list[Row]]]:
-    """The rows that share each value of a column."""
+    """The rows that share each value of a column. Those of no product, or of the writer, come last."""
     lists: dict[str | None, list[Row]] = defaultdict(list)
     for row in rows:
         lists[row.cells[column]].append(row)
-    return sorted(lists.items(), key=lambda item: -sum(row.cells["count"] for row in item[1]) * largest_first)
+    sizes = {name: sum(row.cells["count"] for row in own) * largest_first for name, own in lists.items()}
+    return sorted(lists.items(), key=lambda item: (item[0] in (None, WRITER), -sizes[item[0]]))
 
 
 class Summary:
@@ -67,4 +69,9 @@ class Summary:
         for name, table in (self._tables | {"groups": self._groups}).items():
             for row in table.rows():
                 getattr(self._findings[row.debate], name).append(row)
+        # In news, which has no topics and many holders, the aspects would only repeat the writer's rows.
+        if (news := self._findings.get(None)) and 2 * sum(row.cells["holder"] != WRITER for row in news.holders) > len(
+            news.holders
+        ):
+            news.aspects = []
         return self._findings

@@ -108,7 +108,7 @@ def _aspect(post: Post, target: Target) -> Aspect | None:
     # "The Camry LE" is the product, and "the Camry engine" is not.
     is_product = (phrase.is_name and word not in lists.same) or post.topic_named(word)
     if (is_product or post.topic_called(bare(phrase.text))) and (product := _product_named(post, phrase)):
-        return Aspect(product, OVERALL, word)
+        return Aspect(product if post.debate else target.get("name", product), OVERALL, word)
     if head and head["upos"] not in ("NOUN", "PROPN") and word not in lists.same:
         return None
     word = _with_modifier(post, word, phrase)

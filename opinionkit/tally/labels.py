@@ -1,6 +1,7 @@
 """Labels that people gave in a spreadsheet, joined to posts by id."""
 
 import re
+import unicodedata
 import warnings
 from collections import defaultdict
 from dataclasses import dataclass
@@ -30,7 +31,7 @@ class Label:
 
 def _letters(text: str) -> str:
     """Enough of a text to know it by after a spreadsheet has saved it."""
-    return re.sub("[^a-zA-Z0-9]", "", text[:2000])[:200]
+    return re.sub("[^a-zA-Z0-9]", "", unicodedata.normalize("NFKD", text[:2000]))[:200]
 
 
 def _key(identity: str, text: str) -> tuple[str, str]:

@@ -56,24 +56,34 @@ def is_unresolved(name: str) -> bool:
     return name.lower() in NAMES_NOTHING and not (name.isupper() and len(name) > 1)
 
 
+@lru_cache(maxsize=1 << 14)
 def _key(name: str) -> str:
     return normalized(_MIDDLE_INITIAL.sub("", bare(name)))
 
 
+@lru_cache(maxsize=1 << 14)
+def _surname(name: str) -> str | None:
+    """The key of the last word of a proper name that has several."""
+    *first, last = name.split() or [""]
+    is_full = first and first[0] not in _OF_PLACES and all(word[0].isupper() for word in (*first, last))
+    return normalized(last) if is_full else None
+
+
 def printed_names(uses: Mapping[str, int]) -> dict[str, str]:
     """For each spelling, the commonest one of that name. "Blair" becomes "Tony Blair" unless there are other Blairs."""
-    spellings: dict[str, Counter[str]] = defaultdict(Counter)
-    for name, count in uses.items():
-        spellings[_key(name)][name] = count
-    printed = {key: min(same, key=lambda name: (-same[name], name)) for key, same in spellings.items()}
+    printed: dict[str, str] = {}
+    totals: dict[str, int] = defaultdict(int)
+    for name in sorted(sorted(uses), key=uses.__getitem__, reverse=True):
+        printed.setdefault(_key(name), name)
+        totals[_key(name)] += uses[name]
     fuller: dict[str, Counter[str]] = defaultdict(Counter)
     for key, name in printed.items():
-        if len(words := name.split()) > 1 and all(word[0].isupper() for word in words) and words[0] not in _OF_PLACES:
-            fuller[normalized(words[-1])][name] = spellings[key].total()
+        if (surname := _surname(name)) in printed:
+            fuller[surname][name] = totals[key]
     for key, names in fuller.items():
         [(name, count)] = names.most_common(1)
         is_plural = key.endswith("s") and key[:-1] in animate_nouns()
-        is_surname = key in printed and printed[key][0].isupper() and not is_plural
-        if is_surname and count >= _CLEAR_MAJORITY * names.total() and count >= spellings[key].total() / 2:
+        is_surname = printed[key][0].isupper() and not is_plural
+        if is_surname and count >= _CLEAR_MAJORITY * names.total() and count >= totals[key] / 2:
             printed[key] = name
     return {name: printed[_key(name)] for name in uses}

@@ -67,7 +67,9 @@ class Post:
 
     def topic_called(self, name: str) -> str | None:
         """The printed name of the topic that has exactly this name or alias."""
-        topics = zip(self.topics, self.debate.topics if self.debate else (), strict=True)
+        if not self.debate:
+            return None
+        topics = zip(self.topics, self.debate.topics, strict=True)
         return next((printed for printed, names in topics if normalized(name) in map(normalized, names)), None)
 
     def pairs(self) -> Iterator[tuple[Opinion, Target]]:

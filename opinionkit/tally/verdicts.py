@@ -18,11 +18,15 @@ _BEST_CHARACTERS = 60
 _LONGEST_QUOTE = 300
 
 
+def _length_faults(start: int, end: int) -> float:
+    return abs(end - start - _BEST_CHARACTERS) / 2
+
+
 def _faults(post: Post, opinion: Opinion, target: Target, start: int, end: int) -> float:
     """Least for a short, plain statement that names its target next to an opinion word whose sign is beyond doubt."""
     apart = max(0, opinion["start"] - target["end"], target["start"] - opinion["end"])
     links = [link for link in (target.get("owner"), target.get("refers_to"), opinion.get("source")) if link]
-    faults = abs(end - start - _BEST_CHARACTERS) / 2 + 2 * apart + 40 * ("refers_to" in target)
+    faults = _length_faults(start, end) + 2 * apart + 40 * ("refers_to" in target)
     faults += 30 * any(not start <= link.get("start", start) < end for link in links)
     faults += 50 * (_prior_sign(opinion["text"]) != SIGNS[target["polarity"]])
     return faults + 40 * len(_HEDGE.findall(post.text, start, min(end, start + _LONGEST_QUOTE)))
@@ -62,7 +66,9 @@ class Verdicts:
             self._last_post[each] = post.number
         if is_listed:
             self.places.setdefault(column, []).append((post.number, start, end))
-        self._offer(column, (_faults(post, opinion, target, start, end), _excerpt(post.text, start, end, opinion)))
+        # Most sentences lose by their length alone.
+        if column not in self._quotes or _length_faults(start, end) <= self._quotes[column][0]:
+            self._offer(column, (_faults(post, opinion, target, start, end), _excerpt(post.text, start, end, opinion)))
 
     def _offer(self, column: str, quote: tuple[float, str]) -> None:
         self._quotes[column] = min(quote, self._quotes.get(column, quote))

@@ -66,7 +66,7 @@ function groupSection(debate) {
   const periods = debate.groups.filter((group) => group.day !== null);
   const cards = debate.groups.map(({ name, rows }) => make("div", "card", make("h3", "", name), shareRows(debate, rows, name)));
   return make("section", "groups", make("h2", "", `Shares by ${debate.by}`), periods.length > 1
-    ? [make("div", "cards", timeCharts(debate, periods)),
+    ? [make("div", "cards small", timeCharts(debate, periods)),
       make("details", "", make("summary", "", `The figures for each ${debate.by}`), make("div", "cards", cards))]
     : make("div", "cards", folded(cards, 2 * FEW_CARDS, (card) => card)));
 }
@@ -98,7 +98,7 @@ function verdictRow(row, card, label, name) {
   const most = Math.max(...card.rows.flatMap((each) => [each.praise, each.attack]));
   const half = (column, verb) => {
     if (!row[column]) return make("span");
-    const link = linkTo(name(verb), row.places[column], column, bar("bar", 0, 0.75 * row[column] / most), number(row[column]));
+    const link = linkTo(name(verb), row.places[column], column, bar("bar", 0, 0.7 * row[column] / most), number(row[column]));
     link.title += `\n\u201c${row[`${column}_quote`]}\u201d`;
     link.setAttribute("aria-label", `${name(verb)}: ${counted(row[column], "post")}`);
     return link;
