@@ -52,7 +52,7 @@ class Points:
             found, name = _read(given), display_name(given)
         else:
             found, name = map(_Point, given), "points"
-        self._points = [point for point in found if point.label]
+        self._points = [point._replace(label=label) for point in found if (label := " ".join(point.label.split()))]
         if not self._points:
             raise InputError(f"{name}: there are no reasons in it")
 

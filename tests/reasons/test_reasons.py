@@ -1,10 +1,12 @@
 """op-reasons, and its table."""
 
 import pytest
-from helpers import lines, parsed, shell, through
+from helpers import lines, parsed, shell, span, through
 
 from opinionkit import InputError, Reasons, tabulate
 from opinionkit.reasons import sampling
+from opinionkit.reasons.candidates import candidates
+from opinionkit.stance.topics import debate_between
 
 CLAIM = ["Homework should be banned"]
 SAME = [
@@ -100,3 +102,11 @@ def test_what_is_missing_is_named():
     assert "run op-parse first" in shell("op-reasons", [{"text": "Hi", "side": None}], status=1).errors
     assert "run op-side first" in shell("op-reasons", [parsed("Hi")], status=1).errors
     assert "run op-reasons first" in shell("op-tally reasons", [post("Hi")], status=1).errors
+
+
+def test_a_long_post_on_products_offers_only_what_is_about_them_and_speaks_for_its_side():
+    wanted = ["The Kobo has a sharp screen.", "It lasts for weeks."]
+    text = " ".join(["My sister moved to Leeds in spring.", *wanted, "The Kindle shop is huge.", "Trains run late."])
+    evidence = [{"kind": "reader", "side": "Kindle", "weight": 1, **span(text, "The Kindle shop is huge.")}]
+    found = candidates(parsed(text, evidence=evidence), debate_between(["Kindle", "Kobo"]), "Kobo")
+    assert [each.label for each in found] == wanted
