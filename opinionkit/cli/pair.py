@@ -10,7 +10,7 @@ from opinionkit.methods import PAIR_METHODS
 
 
 @options.filter_tool("op-pair")
-@options.method(PAIR_METHODS, "A learned tagger backed by rules, or the 2009 paper's lexicon and rules alone.")
+@options.method(PAIR_METHODS, "A learned tagger, or the 2009 paper's lexicon and rules.")
 @click.option(
     "--lexicon", metavar="FILE", type=click.Path(), help="The rules' words: an MPQA .tff file or a word list."
 )

@@ -44,14 +44,21 @@ def _scope_parent(node: Node) -> Node | None:
         return parent
     if node.relation == "ccomp" and parent.lemma in _RAISING:
         return parent
-    if node.relation == "conj" and not node.kid("nsubj") and any(cc.lemma == "or" for cc in node.kids("cc")):
+    if node.relation == "conj" and not node.kid("nsubj") and any(cc.lemma in ("or", "nor") for cc in node.kids("cc")):
         return parent
     return None
 
 
+def _has_rival(comparative: Node) -> bool:
+    # In "happier than I am", the rival is the subject itself.
+    rivals = [child for child in comparative.kids("obl", "nmod", "advcl") if child.marker() == "than"]
+    return any((rival.kid("nsubj") or rival).upos in ("NOUN", "PROPN") or not rival.kid("nsubj") for rival in rivals)
+
+
 def is_reversed(node: Node) -> bool:
-    # "I couldn't be happier" is praise.
-    if is_comparative(node) and any(aux.lemma == "could" for aux in node.kids("aux")):
+    """Whether an opinion word has the opposite of its usual polarity here."""
+    # "I couldn't be happier" is praise, but not when it names a rival.
+    if is_comparative(node) and any(aux.lemma == "could" for aux in node.kids("aux")) and not _has_rival(node):
         return False
     is_negated = False
     scope: Node | None = node

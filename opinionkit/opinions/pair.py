@@ -1,12 +1,13 @@
 """The stage behind op-pair."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 
 from opinionkit.files import FilePath
 from opinionkit.methods import PAIR_METHODS
 from opinionkit.opinions.lexicon import default_lexicon, read_lexicon
-from opinionkit.opinions.reference import link_target
+from opinionkit.opinions.links import Links
+from opinionkit.opinions.mentions import Mentions
 from opinionkit.opinions.rules import rule_opinions
 from opinionkit.records.markup import plain
 from opinionkit.records.model import Opinion, Record, overlap, updated
@@ -41,19 +42,23 @@ class Pair(Stage):
 
     def _pair(self, record: Record) -> Record:
         text, forest = record["text"], Forest(record)
+        mentions = Mentions(forest)
         opinions: list[Opinion] = []
         for index, sentence in enumerate(forest.sentences):
             ruled = rule_opinions(text, sentence, self._lexicon, partial(forest.tree, index))
-            opinions += self._merged(list(self._tagger(text, sentence, forest)), list(ruled)) if self._tagger else ruled
+            opinions += self._merged(self._tagger(text, sentence, mentions), ruled) if self._tagger else ruled
         if self._tagger:
+            linked = Links(text, mentions)
             for opinion in opinions:
-                for target in opinion["targets"]:
-                    link_target(text, forest, target)
+                opinion["targets"] = [linked(target) for target in opinion["targets"]]
         return updated(record, opinions=opinions)
 
-    def _merged(self, tagged: list[Opinion], ruled: list[Opinion]) -> list[Opinion]:
-        """The rules fill in where the tagger pairs nothing. They also decide symbols, and the user's own words."""
-        has_all_say = self._has_own_lexicon or not any(opinion["targets"] for opinion in tagged)
-        added = [each for each in ruled if each["targets"] and (has_all_say or not plain(each["text"])[0].isalnum())]
+    def _merged(self, tagged: Iterable[Opinion], ruled: Iterable[Opinion]) -> list[Opinion]:
+        """The rules decide symbols, and the words of the user's own lexicon."""
+        added = [
+            each
+            for each in ruled
+            if each["targets"] and (self._has_own_lexicon or not plain(each["text"])[0].isalnum())
+        ]
         kept = [opinion for opinion in tagged if not any(overlap(opinion, other) for other in added)]
         return sorted(kept + added, key=lambda opinion: opinion["start"])

@@ -5,25 +5,37 @@ from typing import NamedTuple
 
 from opinionkit.opinions.lexicon import Lexicon
 from opinionkit.opinions.negation import NEGATIVE_PRONOUNS, is_reversed
+from opinionkit.opinions.nouns import POSSESSIVE_PRONOUNS, target_lemma
 from opinionkit.records.markup import plain
 from opinionkit.records.model import POLARITIES, Opinion, Sentence, Target, opinion_at, target_at
 from opinionkit.records.tree import NOMINAL, Node
-from opinionkit.syntax.pronouns import FIRST_PERSON, SECOND_PERSON
+from opinionkit.syntax.pronouns import SECOND_PERSON, is_first_person
 
 NAME_RELATIONS = frozenset({"compound", "flat", "nummod", "goeswith"})
-SPEAKERS = FIRST_PERSON | SECOND_PERSON
 _CHOOSING = frozenset({"prefer", "choose", "pick", "favour", "favor", "like", "recommend", "love"})
 _DEFEATING = frozenset("beat crush defeat destroy outclass outdo outperform outshine surpass trounce trump".split())
 # The subject of these verbs holds the opinion; the subject of any other is judged by it.
-_ATTITUDES = _CHOOSING | frozenset(
+ATTITUDES = _CHOOSING | frozenset(
     "accept admire adore agree appreciate approve attack avoid blame complain condemn criticise criticize defend "
     "despise detest disagree dislike distrust ditch doubt dump endorse enjoy fear hate loathe oppose praise "
-    "regret reject resent respect support thank trust value want welcome".split()
+    "regret reject resent respect support thank trust value want welcome accuse applaud assail back blast denounce "
+    "deplore deride dismiss hail lambaste mock rebuke ridicule slam".split()
+)
+# So does a person who is one of these.
+FEELINGS = frozenset(
+    "afraid angry anxious comfortable concerned confident confused disappointed eager excited fond frustrated glad"
+    " grateful happy hopeful impressed interested lucky nervous optimistic pleased poised proud ready sad satisfied"
+    " scared sick skeptical sorry supportive surprised shocked thrilled delighted outraged thankful tired unhappy upset willing worried".split()
 )
 _COMPARING = frozenset({"than", "then", "as", "compare"})
 _ABOUT = frozenset({"about", "with", "of", "for", "at", "by", "on", "in", "to", "toward", "towards", "against"})
 
 Found = list[Node | None]
+
+
+def is_speaker(word: Node) -> bool:
+    """Whether a word means the writer or the reader. "Mine" means a thing."""
+    return (is_first_person(word.word["text"]) or word.form in SECOND_PERSON) and word.form not in POSSESSIVE_PRONOUNS
 
 
 def _subject(word: Node) -> Found:
@@ -83,19 +95,19 @@ def _defeat(word: Node) -> Found:
 
 def _direct_object(word: Node) -> Found:
     subject = word.subject()
-    is_judged = word.lemma in _ATTITUDES or not subject or subject.lemma in SPEAKERS
+    is_judged = word.lemma in ATTITUDES or not subject or is_speaker(subject)
     return [word.kid("obj", "nsubj:pass")] if word.upos == "VERB" and is_judged else []
 
 
 def _prepositional_object(word: Node) -> Found:
     subject = word.subject()
-    if subject and subject.lemma not in SPEAKERS and word.lemma not in _ATTITUDES:
+    if subject and not is_speaker(subject) and word.lemma not in ATTITUDES:
         return []
     return [_object_of(word, *_ABOUT)] if word.relation != "amod" else []
 
 
 def _nominal_subject(word: Node) -> Found:
-    return [] if word.upos == "VERB" and word.lemma in _ATTITUDES else _subject(word)
+    return [] if word.upos == "VERB" and word.lemma in ATTITUDES else _subject(word)
 
 
 def _adjectival_modifier(word: Node) -> Found:
@@ -143,15 +155,24 @@ RULES = (
 
 
 def _targets(text: str, node: Node | None, sign: int) -> Iterator[Target]:
-    if node is None or node.lemma in SPEAKERS or node.lemma in NEGATIVE_PRONOUNS:
+    if node is None or is_speaker(node) or node.lemma in NEGATIVE_PRONOUNS:
         return
     judged = node.with_conjuncts()
     # "Firefox is a great browser" praises Firefox too.
-    if node.kid("cop") and (subject := node.subject()) and subject.lemma not in SPEAKERS:
+    if node.kid("cop") and (subject := node.subject()) and not is_speaker(subject):
         judged = [*subject.with_conjuncts(), node]
     for each in judged:
         if each.upos in NOMINAL or each.relation == "csubj":
-            yield target_at(each.phrase(text, NAME_RELATIONS), POLARITIES[sign]) | {"lemma": each.lemma}
+            yield target_at(each.phrase(text, NAME_RELATIONS), POLARITIES[sign]) | {"lemma": target_lemma(each)}
+
+
+def rule_targets(text: str, word: Node, sign: int) -> tuple[str, list[Target]]:
+    """The name of the first rule that finds targets for an opinion word, and those targets."""
+    for rule in RULES:
+        sides = zip(rule.find(word), (sign, -sign), strict=False)
+        if targets := [target for node, side in sides for target in _targets(text, node, side)]:
+            return rule.name, targets
+    return "no-target", []
 
 
 def rule_opinions(
@@ -170,15 +191,5 @@ def rule_opinions(
         # An angle bracket is an opinion only between two things.
         if _is_bracket(head) and not _inequality(head):
             continue
-        for rule in RULES:
-            if found := rule.find(head):
-                targets = [
-                    target
-                    for node, side in zip(found, (sign, -sign), strict=False)
-                    for target in _targets(text, node, side)
-                ]
-                if targets:
-                    opinion["targets"] = targets
-                    break
-        opinion["rule"] = rule.name if opinion["targets"] else "no-target"
+        opinion["rule"], opinion["targets"] = rule_targets(text, head, sign)
         yield opinion

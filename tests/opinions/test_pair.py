@@ -39,6 +39,9 @@ def test_each_rule_fires_on_its_own_example(rule):
         ("She prefers tea to coffee.", {"+tea", "-coffee"}),
         ("Tea was beaten by coffee.", {"-Tea", "+coffee"}),
         ("It looks like a phone.", set()),
+        ("Emacs could never be faster than Vim.", {"-Emacs", "+Vim"}),
+        ("The service couldn't be better.", {"+service"}),
+        ("Mine is terrible.", {"-Mine"}),
     ],
 )
 def test_rules(text, expected):
@@ -52,23 +55,20 @@ def test_rules(text, expected):
         ("Rust is safer than Perl.", {"+Rust", "-Perl"}),
         ("Nationalism is not a good idea.", {"-Nationalism"}),
         ("We arrived on Monday.", set()),
+        ("I have not driven a Sonata.", set()),
+        ("The timetable lists the stops.", set()),
+        ("The engine isn't the newest or the quietest.", {"-engine"}),
+        ("It is wrong to tax books.", {"-tax books"}),
+        ("Is the battery reliable?", set()),
+        ("Mr Reed attacked the plan.", {"-plan"}),
+        (
+            'Mr Reed said: "It is unacceptable to let children go without schooling."',
+            {"-let children go"},
+        ),
     ],
 )
 def test_the_tagger(text, expected):
     assert targets(paired(text)) == expected
-
-
-@pytest.mark.parametrize(
-    ("text", "link", "name"),
-    [
-        ("I got a Kindle in June. It is wonderful.", "refers_to", "Kindle"),
-        ("Nintendo's controllers are awful.", "owner", "Nintendo"),
-        ("The screen on the Kindle is lovely.", "owner", "Kindle"),
-        ("I use Spotify daily. Its playlists are excellent.", "owner", "Spotify"),
-    ],
-)
-def test_pronouns_and_parts_lead_to_a_name(text, link, name):
-    assert paired(text)["opinions"][-1]["targets"][0][link]["text"] == name
 
 
 MPQA_LINES = """\

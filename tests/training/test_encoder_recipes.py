@@ -35,7 +35,17 @@ PLAIN = {
         {"text": f"a{i} beats b", "topics": [f"a{i}", "b"], "gold": {"side": "b"}} for i in range(5)
     ],
 }
+JUDGED = {"text": REVIEW, "gold": {"targets": OPINION["targets"]}}
+COMPRESSED = {
+    "targets/dmaste-train.jsonl.gz": {"text": REVIEW, "gold": {"opinions": [OPINION | {"polarity": "positive"}]}},
+    "targets/mams-train.jsonl.gz": JUDGED,
+    "news/newsmtsc-train.jsonl.gz": JUDGED,
+    "news/polnear-train.jsonl.gz": {"id": "news/0", "text": "The plan is a good one."},
+    "web/cars.jsonl.gz": {"id": "cars/0", "text": "The seats are awful."},
+    "claims/ibm-claims.jsonl.gz": CLAIM,
+}
 ARCHIVES = {
+    "lexicons/hu-liu.tar.gz": {"positive-words.txt": "good\n", "negative-words.txt": "awful\n"},
     "syntax/ud-ewt.tar.gz": {"ud/train.conllu": CONLLU},
     "syntax/propbank-ewt.tar.gz": {"1.xml.gold_skel": ROLES},
     "syntax/wikigold.tar.gz": {"a.conll.txt": "Ann I-PER\nran O\n"},
@@ -49,7 +59,7 @@ ARCHIVES = {
 def corpora(tmp_path_factory):
     folder = tmp_path_factory.mktemp("data")
     files = {name: lines(records) for name, records in PLAIN.items()}
-    files["claims/ibm-claims.jsonl.gz"] = gzip.compress(json.dumps(CLAIM).encode())
+    files |= {name: gzip.compress(json.dumps(record).encode()) for name, record in COMPRESSED.items()}
     for name, members in ARCHIVES.items():
         with tarfile.open(fileobj=(packed := io.BytesIO()), mode="w:gz") as archive:
             for member, content in members.items():

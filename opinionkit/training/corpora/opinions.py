@@ -52,6 +52,11 @@ def holder_contrasts(held_out: bool = False) -> list[Record]:
     return _marked_records("holders-*.txt", held_out)
 
 
+def target_contrasts() -> list[Record]:
+    """Model-labelled sentences in which a name is the target, the holder or neither, and ones that deny or ask."""
+    return _marked_records("targets-*.txt", False) + _marked_records("targets-*.txt", True)
+
+
 def opener_sentences(data: Path) -> Iterator[Record]:
     def extent(text: str, field: list[list[str]], trim: bool = True) -> tuple[int, int]:
         edges = [int(edge) for place in field[1] for edge in place.split(":")]

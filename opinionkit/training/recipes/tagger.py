@@ -1,129 +1,97 @@
 """The recipe for the tagger: opinion expressions, targets, and the polarity of each pair."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+import random
+from collections.abc import Iterable, Mapping
+from copy import deepcopy
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import torch
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 from torch import Tensor, nn
 
-from opinionkit.neural.inputs import DISTANCE_BUCKETS, Window
-from opinionkit.neural.vocabulary import vocabulary
 from opinionkit.opinions.linking import link_features
-from opinionkit.opinions.tagger import BEGIN, CLASSES, INSIDE, OUTSIDE, UNPAIRED
+from opinionkit.opinions.marks import MARKS
 from opinionkit.records.model import Record, overlap
 from opinionkit.records.tree import Forest
 from opinionkit.syntax.parse import Parse
-from opinionkit.syntax.passage import Passage
 from opinionkit.training.corpora.files import json_lines
-from opinionkit.training.corpora.opinions import camera_comparisons, forum_sentences, opener_sentences
-from opinionkit.training.corpora.unlabelled import plain_sentences
-from opinionkit.training.distillation import Distillable, Outputs, divergence, shrink
-from opinionkit.training.encoder import Encoder, padded
+from opinionkit.training.corpora.opinions import camera_comparisons, forum_sentences, opener_sentences, target_contrasts
+from opinionkit.training.corpora.ruled import polar_statements, ruled_sentences
+from opinionkit.training.corpora.targets import (
+    dmaste_sentences,
+    mams_sentences,
+    newsmtsc_sentences,
+    polar_words,
+    real_sentences,
+)
+from opinionkit.training.corpora.unlabelled import forum_and_news_sentences, plain_sentences
+from opinionkit.training.distillation import shrink
 from opinionkit.training.export import export
-from opinionkit.training.loop import IGNORED, PairHead, fit, seeded, summed_loss
+from opinionkit.training.loop import fit, seeded
+from opinionkit.training.recipes.tagger_examples import Coverage, Example, example
+from opinionkit.training.recipes.tagger_model import TaggerModel
 
-BASE = "minilm"
-PAIR_WIDTH = 96
-KEPT_SHARE = 0.55
-
-
-@dataclass
-class Example:
-    window: Window
-    labels: dict[str, list[int]]
-    pairs: list[tuple[range, range, int]]
-    is_complete: bool
-    """Whether every opinion in the sentence is labelled, and not only its comparisons."""
+KEPT_SHARE = 0.65
+UNLABELLED_SENTENCES = 60_000
+_EARLIER_SHARE = 0.35
+_WITH_PAIRS = (Coverage.EVERYTHING, Coverage.OPINIONS, Coverage.NOUN_TARGETS)
 
 
-def _example(record: Record, is_complete: bool = True) -> Example:
-    passage = Passage(record["text"], 0, len(record["text"]))
-    _, window = next(iter(passage.windows(vocabulary(BASE))))
-    count = len(window.positions)
-    labels = {name: [OUTSIDE if is_complete else IGNORED] * count for name in ("expression", "target")}
-    labels["polarity"] = [IGNORED] * count
-    pairs = []
+class Corpus(NamedTuple):
+    """Sentences, what is marked in them, and how often an epoch of each of the two stages draws one."""
 
-    def tag(name: str, tokens: range) -> None:
-        for token in tokens:
-            if token < count:
-                labels[name][token] = BEGIN if token == tokens.start else INSIDE
-
-    for opinion in record["gold"]["opinions"]:
-        expression = passage.covering(opinion)
-        tag("expression", expression)
-        for target in opinion["targets"]:
-            tag("target", passage.covering(target))
-            pairs.append((expression, passage.covering(target), CLASSES.index(target["polarity"])))
-        polarity = opinion["targets"][0]["polarity"] if opinion["targets"] else opinion.get("polarity")
-        if polarity and expression and expression.start < count:
-            labels["polarity"][expression.start] = CLASSES.index(polarity)
-    return Example(window, labels, pairs, is_complete)
+    records: list[Record]
+    coverage: Coverage
+    first_share: float
+    second_share: float
 
 
-class TaggerModel(Distillable[Example]):
-    def __init__(self) -> None:
-        super().__init__()
-        outputs = {"expression": 3, "target": 3, "polarity": 3, "pair_from": PAIR_WIDTH, "pair_to": PAIR_WIDTH}
-        self.encoder = Encoder(BASE, outputs, marks=1, piece_dropout=0.05)
-        self.pair = PairHead(PAIR_WIDTH, len(CLASSES) + 1)
-
-    def forward(self, batch: Sequence[Example]) -> Tensor:
-        outputs = self.encoder([example.window for example in batch])
-        labels = {name: padded([example.labels[name] for example in batch], IGNORED) for name in batch[0].labels}
-        loss = torch.stack([summed_loss(outputs[name], labels[name], 0.02) for name in labels]).sum()
-        # The pair head also sees the spans that the tagger proposes wrongly, and so learns to turn them down.
-        rows, columns = (
-            (labels[name] > OUTSIDE) | ((labels[name] == OUTSIDE) & _is_proposed(outputs[name]))
-            for name in ("expression", "target")
-        )
-        grid = torch.where(rows[:, :, None] & columns[:, None, :], UNPAIRED, IGNORED)
-        weights = torch.full(grid.shape, 0.5)
-        for i, example in enumerate(batch):
-            for expression, target, polarity in example.pairs:
-                block = i, slice(expression.start, expression.stop), slice(target.start, target.stop)
-                grid[block], weights[block] = polarity, 2 / max(1, len(expression) * len(target)) ** 0.5
-        cells = grid != IGNORED
-        paired = nn.functional.cross_entropy(self._pair_scores(outputs, cells), grid[cells], reduction="none")
-        return (loss + paired @ weights[cells]) / 400
-
-    def _pair_scores(self, outputs: Outputs, cells: Tensor) -> Tensor:
-        which, row, column = cells.nonzero(as_tuple=True)
-        buckets = torch.from_numpy(DISTANCE_BUCKETS)[row, column]
-        scores: Tensor = self.pair(outputs["pair_from"][which, row], outputs["pair_to"][which, column], buckets)
-        return scores
-
-    def disagreement(self, learned: Outputs, taught: Outputs, batch: Sequence[Example]) -> Tensor:
-        is_token = padded([example.window.positions for example in batch], 0) > 0
-        rows, columns = (is_token & _is_proposed(taught[name]) for name in ("expression", "target"))
-        cells = rows[:, :, None] & columns[:, None, :]
-        tags = divergence(learned["expression"], taught["expression"]) + divergence(learned["target"], taught["target"])
-        loss = tags[is_token].sum() + 0.5 * divergence(learned["polarity"], taught["polarity"])[rows].sum()
-        loss = loss + 0.3 * divergence(self._pair_scores(learned, cells), self._pair_scores(taught, cells)).sum()
-        return loss / 100
+Drawn = list[tuple[list[Example], float]]
 
 
-def _is_proposed(tag_scores: Tensor) -> Tensor:
-    return tag_scores.softmax(-1)[..., OUTSIDE] < 0.9
-
-
-def _corpora(data: Path) -> list[tuple[list[Record], float]]:
-    """The corpora in which every opinion is labelled, each with the share of it that an epoch draws."""
+def _corpora(data: Path) -> list[Corpus]:
+    laptops = [record for name in ("train", "dev") for record in json_lines(data / f"targets/14lap-{name}.jsonl")]
+    news = newsmtsc_sentences(data)
     return [
-        (json_lines(data / "targets/14res-train.jsonl"), 1.0),
-        ([record for name in ("train", "dev") for record in json_lines(data / f"targets/14lap-{name}.jsonl")], 0.6),
-        ([record for record in opener_sentences(data) if record["text"].strip()], 0.4),
-        (forum_sentences(), 0.8),
+        Corpus(json_lines(data / "targets/14res-train.jsonl"), Coverage.OPINIONS, 1.5, 3),
+        Corpus(laptops, Coverage.NOUN_TARGETS, 0.7, 0.7),
+        Corpus([record for record in opener_sentences(data) if record["text"].strip()], Coverage.OPINIONS, 0.4, 0.3),
+        Corpus(forum_sentences(), Coverage.EVERYTHING, 1, 1),
+        Corpus(dmaste_sentences(data), Coverage.NOUN_TARGETS, 1, 0.65),
+        Corpus(list(camera_comparisons(data)), Coverage.SOME_OPINIONS, 0.7, 0.7),
+        Corpus(mams_sentences(data), Coverage.ASPECTS, 0.25, 0),
+        Corpus(news, Coverage.SOME_PEOPLE, 0.9, 0),
+        Corpus(real_sentences(data), Coverage.EVERYTHING, 1.3, 1.5),
+        Corpus(news, Coverage.PORTRAYALS, 0, 0.7),
+        Corpus(target_contrasts(), Coverage.EVERYTHING, 0, 3),
     ]
+
+
+def _parsed(corpora: Iterable[Corpus]) -> list[Corpus]:
+    return [corpus._replace(records=list(Parse()(corpus.records))) for corpus in corpora if corpus.second_share]
+
+
+def _examples(corpus: Corpus, polar: Mapping[str, str]) -> list[Example]:
+    return [example(record, corpus.coverage, polar) for record in corpus.records]
+
+
+def _draw(drawn: Drawn, rng: random.Random) -> list[Example]:
+    return [each for examples, share in drawn for each in examples for _ in range(int(share + rng.random()))]
+
+
+def _unlabelled(data: Path, seed: int) -> list[str]:
+    texts = forum_and_news_sentences(data) + plain_sentences(data)
+    random.Random(seed).shuffle(texts)
+    return texts[:UNLABELLED_SENTENCES]
 
 
 def _link_weights(records: Iterable[Record]) -> dict[str, float]:
     """Logistic regression on whether a labelled expression and a labelled target of one sentence are a pair."""
     rows, labels = [], []
-    for record in Parse()(records):
+    for record in records:
         opinions = record["gold"]["opinions"]
         targets = list({target["start"]: target for opinion in opinions for target in opinion["targets"]}.values())
         rows += [dict.fromkeys(features, 1) for features in link_features(Forest(record), opinions, targets)]
@@ -141,17 +109,50 @@ def _link_weights(records: Iterable[Record]) -> dict[str, float]:
     }
 
 
-def train_tagger(data: Path, output: Path, seed: int, epochs: int = 9) -> None:
+def _by_polarity(polar: Mapping[str, str]) -> dict[str, str]:
+    return {name: " ".join(word for word in polar if polar[word] == name) for name in ("positive", "negative")}
+
+
+def _learn_from_words(drawn: Drawn, seed: int, epochs: int) -> TaggerModel:
     rng = seeded(seed)
-    corpora = _corpora(data)
-    drawn = [([_example(record) for record in records], share) for records, share in corpora]
-    drawn.append(([_example(record, is_complete=False) for record in camera_comparisons(data)], 0.5))
-
-    def epoch_examples() -> list[Example]:
-        return [example for examples, share in drawn for example in examples if rng.random() < share]
-
     model = TaggerModel()
-    fit(model, epoch_examples, rng, epochs=epochs, rate=2e-4, head_rate=1.5e-3, batch_pieces=450)
-    drawn.append(([_example({"text": text, "gold": {"opinions": []}}) for text in plain_sentences(data)], 0.25))
-    shrink(model, epoch_examples, rng, share=KEPT_SHARE, epochs=max(1, epochs - 2), rate=2.5e-4, batch_pieces=600)
-    export(model, output, "tagger", {"links": _link_weights(record for records, _ in corpora for record in records)})
+    fit(model, partial(_draw, drawn, rng), rng, epochs=epochs, rate=2.5e-4, head_rate=1.5e-3, batch_pieces=800)
+    return model
+
+
+def _learn_with_parse(model: TaggerModel, drawn: Drawn, seed: int, epochs: int) -> None:
+    rng = seeded(seed)
+    earlier = deepcopy(model.state_dict())
+    model.encoder.marks = nn.Parameter(torch.zeros(MARKS, model.encoder.marks.shape[1]))
+    fit(model, partial(_draw, drawn, rng), rng, epochs=epochs, rate=2e-4, head_rate=1e-3, batch_pieces=700)
+    _blend(model, earlier)
+
+
+def _blend(model: TaggerModel, earlier: Mapping[str, Tensor]) -> None:
+    """A point between the two stages' weights does better on new text than either end."""
+    later = model.state_dict()
+    model.load_state_dict({name: weights.lerp(earlier[name], _EARLIER_SHARE) for name, weights in later.items()})
+
+
+def _shrink(model: TaggerModel, drawn: Drawn, seed: int) -> None:
+    rng = seeded(seed)
+    shrink(model, partial(_draw, drawn, rng), rng, share=KEPT_SHARE, epochs=1, rate=2e-4, batch_pieces=600)
+
+
+def train_tagger(data: Path, output: Path, seed: int, epochs: int = 5) -> None:
+    """Train on the words alone, then for the last two fifths of the epochs with their parse, and prune."""
+    corpora, polar = _corpora(data), polar_words(data)
+    later = max(1, 2 * epochs // 5)
+    drawn = [(_examples(corpus, polar), corpus.first_share) for corpus in corpora if corpus.first_share]
+    model = _learn_from_words(drawn, seed, max(1, epochs - later))
+
+    parsed = _parsed(corpora)
+    unlabelled = list(polar_statements(_unlabelled(data, seed), polar))
+    ruled = Corpus(list(ruled_sentences(unlabelled, polar)), Coverage.OPINIONS, 0, 1)
+    drawn = [(_examples(corpus, polar), corpus.second_share) for corpus in (*parsed, ruled)]
+    _learn_with_parse(model, drawn, seed, later)
+
+    drawn.append((_examples(Corpus(unlabelled, Coverage.SOME_OPINIONS, 0, 1), polar), 1))
+    _shrink(model, drawn, seed)
+    paired = (record for corpus in parsed if corpus.coverage in _WITH_PAIRS for record in corpus.records)
+    export(model, output, "tagger", {"links": _link_weights(paired), "polar_words": _by_polarity(polar)})

@@ -1,0 +1,82 @@
+"""What the parse knows better than the tagger about an opinion's targets."""
+
+from opinionkit.opinions.mentions import Mentions
+from opinionkit.opinions.rules import ATTITUDES, FEELINGS, is_speaker, rule_targets
+from opinionkit.records.model import Opinion, Target, overlap, target_at
+from opinionkit.records.tree import Node
+
+_ADJECTIVE_RULES = frozenset({"comparative", "nominal-subject", "adjectival-modifier", "conjoined-adjective"})
+_CLAUSE_PARTS = frozenset("obj iobj xcomp obl nmod amod compound flat det nummod advmod nsubj aux".split())
+
+
+def clear_targets(text: str, word: Node | None) -> list[Target]:
+    """The targets of an expression whose grammar leaves little doubt, such as an adjective's subject or noun."""
+    if not word:
+        return []
+    rule, targets = rule_targets(text, word, 1)
+    if word.upos == "VERB":
+        is_clear = rule in ("preference", "defeat") or (rule == "direct-object" and word.lemma in ATTITUDES)
+    elif word.upos == "NOUN":
+        is_clear = rule == "nominal-subject" and bool(word.kid("cop"))
+    else:
+        is_clear = word.upos == "ADJ" and word.form not in FEELINGS and rule in _ADJECTIVE_RULES
+    return targets if is_clear else []
+
+
+def _is_holder(word: Node, expression: Node, mentions: Mentions) -> bool:
+    """In "Reed attacked the plan" and "Reed is thrilled", Reed holds the opinion."""
+    if expression.subject() is not word:
+        return False
+    if expression.form in FEELINGS:
+        return mentions.is_person(word) or word.form == "they"
+    is_active = expression.upos == "VERB" and not expression.kid("aux:pass", "nsubj:pass")
+    return is_active and expression.lemma in ATTITUDES and bool(expression.kid("obj", "obl", "ccomp", "xcomp"))
+
+
+def _is_asked(expression: Node) -> bool:
+    """Whether an expression is what a yes-or-no question asks, as in "Is it reliable?"."""
+    words = expression.sentence
+    return (
+        words[-1].form == "?" and words[0].upos == "AUX" and words[1].lemma != "not" and words[0].parent is expression
+    )
+
+
+def _postponed_subject(word: Node) -> Node | None:
+    """In "It is wrong to lie", what is wrong is the lying."""
+    if word.form != "it" or not word.parent or word.relation not in ("expl", "nsubj"):
+        return None
+    if clause := word.parent.kid("csubj"):
+        return clause
+    # In "It is easy to use", the verb has no object, and "it" is a thing.
+    clauses = [child for child in word.parent.kids("xcomp", "ccomp", "advcl") if child.marker() in ("to", "that")]
+    return next((each for each in clauses if word.relation == "expl" or each.kid("obj", "nsubj")), None)
+
+
+def _corrected_target(text: str, mentions: Mentions, target: Target, expression: Node) -> Target | None:
+    head = mentions.forest.head(target)
+    if not head or is_speaker(head) or _is_holder(head, expression, mentions) or _is_asked(expression):
+        return None
+    clause = _postponed_subject(head)
+    if clause and clause.index > expression.index and (head.relation == "expl" or head.parent is expression):
+        return target_at(clause.phrase(text, _CLAUSE_PARTS), target["polarity"])
+    return target
+
+
+def _repeats_subject(head: Node | None, heads: list[Node | None]) -> bool:
+    subject = head.kid("nsubj") if head and head.kid("cop") else None
+    return subject is not None and subject.upos != "PRON" and subject in heads
+
+
+def corrected(text: str, mentions: Mentions, opinion: Opinion) -> Opinion:
+    """The opinion with only the targets that it can have, and with the polarity of the first of them."""
+    if not opinion["targets"] or not (expression := mentions.forest.head(opinion)):
+        return opinion
+    targets: list[Target] = []
+    for given in opinion["targets"]:
+        target = _corrected_target(text, mentions, given, expression)
+        if target and not any(overlap(target, other) for other in targets):
+            targets.append(target)
+    # "Vim is a fine editor" has one target.
+    heads = [mentions.forest.head(target) for target in targets]
+    targets = [target for target, head in zip(targets, heads, strict=True) if not _repeats_subject(head, heads)]
+    return opinion | {"targets": targets, "polarity": targets[0]["polarity"] if targets else opinion["polarity"]}

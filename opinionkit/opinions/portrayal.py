@@ -1,0 +1,64 @@
+"""People whom a sentence shows in a good or a bad light, though no expression is paired with them."""
+
+from collections.abc import Mapping
+
+from opinionkit.opinions.mentions import Mentions
+from opinionkit.opinions.rules import NAME_RELATIONS
+from opinionkit.opinions.tagged import CLASSES, Tagged
+from opinionkit.probability import softmax
+from opinionkit.records.model import Opinion, Polarity, Span, opinion_at, overlap, target_at
+from opinionkit.records.tree import Node
+
+_POLAR = slice(0, CLASSES.index("neutral"))
+_CONTENT_TAGS = frozenset({"ADJ", "ADV", "NOUN", "VERB"})
+_MOST_WORDS = 7
+# Chosen on the tuning part of NewsMTSC.
+_LEAST_PROBABILITY = 0.5
+_LEAST_UNLISTED = 0.7
+_LISTED_BONUS = 2.0
+
+
+def _cue(tagged: Tagged, target: slice, polarity: Polarity, polar: Mapping[Node, Polarity]) -> Node | None:
+    """The content word that best explains how a target is portrayed."""
+    scores = tagged.pair_scores("cue", tagged.everything, slice(target.stop - 1, target.stop))[:, 0, 0]
+    cues = {
+        word: score + _LISTED_BONUS * (polar.get(word) == polarity)
+        for token, score in enumerate(scores.tolist())
+        if score > scores.max() - 2 * _LISTED_BONUS and not target.start <= token < target.stop
+        for word in tagged.words(slice(token, token + 1))
+        if word.upos in _CONTENT_TAGS
+    }
+    return max(cues, key=cues.__getitem__, default=None)
+
+
+def _expression(text: str, cue: Node, target: Span) -> Opinion:
+    """The cue with its negation and its object, where those are near and the target is not among them."""
+    members = [cue, *(child for child in cue.children if child.lemma in ("not", "never", "no"))]
+    members += cue.kids("obj", "compound:prt")
+    first, last = min(members, key=lambda word: word.index), max(members, key=lambda word: word.index)
+    wide = opinion_at(text, first.start, last.end)
+    is_usable = last.index - first.index < _MOST_WORDS and not overlap(wide, target)
+    return wide if is_usable else opinion_at(text, cue.start, cue.end)
+
+
+def add_portrayals(tagged: Tagged, mentions: Mentions, polar: Mapping[Node, Polarity], opinions: list[Opinion]) -> None:
+    """Add each such person to `opinions`. `polar` has the window's words that a lexicon lists."""
+    probabilities = softmax(tagged.outputs["portrayal"])[:, _POLAR]
+    if probabilities.max() <= _LEAST_PROBABILITY:
+        return
+    for word in filter(mentions.is_person, tagged.words(tagged.everything)):
+        place = word.phrase(tagged.text, NAME_RELATIONS)
+        is_paired = any(overlap(place, target) for opinion in opinions for target in opinion["targets"])
+        if is_paired or not (run := tagged.run(place)):
+            continue
+        light = probabilities[run].mean(0)
+        target = target_at(place, CLASSES[light.argmax()])
+        if light.max() <= _LEAST_PROBABILITY or not (cue := _cue(tagged, run, target["polarity"], polar)):
+            continue
+        if polar.get(cue) != target["polarity"] and light.max() <= _LEAST_UNLISTED:
+            continue
+        found = _expression(tagged.text, cue, place)
+        if opinion := next((each for each in opinions if overlap(each, found)), None):
+            opinion["targets"].append(target)
+        else:
+            opinions.append(found | {"polarity": target["polarity"], "targets": [target], "rule": "portrayal"})
