@@ -31,8 +31,8 @@ class Aspect(NamedTuple):
     key: str
     """The same for all the words for one aspect."""
     word: str
-    is_doubtful: bool = False
-    """Whether the word is used as for a product: as a name, or as in "this blender"."""
+    doubt: float = 0
+    """How much the word is used as for a product: 1 as a name, and less as in "this blender"."""
 
 
 @cache
@@ -118,9 +118,9 @@ def _aspect(post: Post, target: Target) -> Aspect | None:
         return Aspect(_product(post, target, phrase) if is_about_one else None, OVERALL, word)
     if word in lists.none or not word[:1].isalpha():
         return None
-    is_doubtful = phrase.is_name or any(each["text"].lower() in _POINTING for each in phrase.dependents)
+    doubt = 1 if phrase.is_name else 0.8 * any(each["text"].lower() in _POINTING for each in phrase.dependents)
     product = _product(post, target, phrase)
-    return Aspect(product, lists.same.get(word, word), word, is_doubtful and word not in lists.same)
+    return Aspect(product, lists.same.get(word, word), word, 0 if word in lists.same else doubt)
 
 
 def aspect_of(post: Post, target: Target) -> Aspect | None:

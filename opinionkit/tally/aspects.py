@@ -12,8 +12,8 @@ from opinionkit.tally.posts import Post
 from opinionkit.tally.table import Group, Row, Table, natural_order
 from opinionkit.tally.verdicts import VERDICT_COLUMNS, Verdicts
 
-# A word with more of its uses doubtful than this stands for a product, which is no aspect.
-_MOST_DOUBTFUL = 0.4
+# A word with more doubt than this for each use, and for one use more, stands for a product, which is no aspect.
+_MOST_DOUBT = 0.4
 
 
 class AspectTable(Table):
@@ -27,7 +27,7 @@ class AspectTable(Table):
         super().__init__(listed)
         self._verdicts: dict[tuple[str | None, Group, str | None, str], Verdicts] = defaultdict(Verdicts)
         self._words: dict[str, Counter[str]] = defaultdict(Counter)
-        self._doubtful: Counter[str] = Counter()
+        self._doubts: dict[str, float] = defaultdict(float)
 
     def add(self, post: Post, group: Group = ()) -> None:
         quoted = [(each.start, each.end) for each in quotations(post.text)]
@@ -42,7 +42,7 @@ class AspectTable(Table):
             if aspect.key == OVERALL and (aspect.product, opinion["start"]) in narrower:
                 continue
             self._words[aspect.key][OVERALL if aspect.key == OVERALL else aspect.word] += 1
-            self._doubtful[aspect.key] += aspect.is_doubtful
+            self._doubts[aspect.key] += aspect.doubt
             if aspect.product or not post.debate:
                 verdicts = self._verdicts[post.title, group, aspect.product, aspect.key]
                 verdicts.add(post, opinion, target, post.number <= self.listed)
@@ -53,7 +53,7 @@ class AspectTable(Table):
             uses.update({product: verdicts.counts["count"]} if product else {})
         products, parts = printed_names(uses), defaultdict(list)
         for (title, group, product, key), verdicts in self._verdicts.items():
-            if self._doubtful[key] <= _MOST_DOUBTFUL * (words := self._words[key]).total():
+            if self._doubts[key] <= _MOST_DOUBT * ((words := self._words[key]).total() + 1):
                 aspect = min(words, key=lambda word: (-words[word], word))
                 parts[title, group, products[product] if product and not title else product, aspect].append(verdicts)
         totals = {key: Verdicts.total(same) for key, same in parts.items()}

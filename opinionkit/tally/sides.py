@@ -90,10 +90,8 @@ class SideTable(Table):
             sums = [counts.sums[side] for side in sides]
             if is_corrected := labelled >= min(LEAST_LABELS, total):
                 estimates = corrected(sums, labelled, total - labelled)
-                if (
-                    labelled < total
-                    and max(sample_gap(each, labelled, total - labelled) for each in sums) > _SUSPECT_GAP
-                ):
+                gaps = (sample_gap(each, labelled, total - labelled) for each in sums)
+                if labelled < total and max(gaps) > _SUSPECT_GAP:
                     warnings.warn(
                         f"{title or 'all posts'}: the labelled posts do not look like a random sample, so the shares "
                         "may be off; draw one with op-tally sample",
