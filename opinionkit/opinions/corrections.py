@@ -62,7 +62,10 @@ def _corrected_target(text: str, mentions: Mentions, target: Target, expression:
     return target
 
 
-def _repeats_subject(head: Node | None, heads: list[Node | None]) -> bool:
+def _is_redundant(head: Node | None, heads: list[Node | None]) -> bool:
+    """Both "Vim is a fine editor" and "It is wrong to lie" have one target."""
+    if head and head.relation == "expl":
+        return len(heads) > 1
     subject = head.kid("nsubj") if head and head.kid("cop") else None
     return subject is not None and subject.upos != "PRON" and subject in heads
 
@@ -76,7 +79,6 @@ def corrected(text: str, mentions: Mentions, opinion: Opinion) -> Opinion:
         target = _corrected_target(text, mentions, given, expression)
         if target and not any(overlap(target, other) for other in targets):
             targets.append(target)
-    # "Vim is a fine editor" has one target.
     heads = [mentions.forest.head(target) for target in targets]
-    targets = [target for target, head in zip(targets, heads, strict=True) if not _repeats_subject(head, heads)]
+    targets = [target for target, head in zip(targets, heads, strict=True) if not _is_redundant(head, heads)]
     return opinion | {"targets": targets, "polarity": targets[0]["polarity"] if targets else opinion["polarity"]}

@@ -5,9 +5,11 @@ from collections import Counter, defaultdict
 from functools import cached_property
 
 from opinionkit.opinions.gender import name_gender, noun_gender
-from opinionkit.opinions.nouns import Kind, noun_kind
+from opinionkit.opinions.nouns import Kind, name_personhood, noun_kind
+from opinionkit.records.model import Regions
 from opinionkit.records.tree import Forest, Node
-from opinionkit.syntax.pronouns import FEMININE, MASCULINE
+from opinionkit.syntax.pronouns import FEMININE, FIRST_PERSON_SINGULAR, MASCULINE
+from opinionkit.syntax.quotes import direct_quotations
 
 _NAME_PARTS = ("compound", "flat", "goeswith", "nummod", "nmod:desc")
 _TITLES = frozenset({"mr", "mrs", "ms", "miss", "dr", "sir", "lord", "lady", "sen", "gov", "rep"})
@@ -16,6 +18,7 @@ _PLACING = frozenset({"in", "to", "at", "from", "near", "across", "around", "thr
 _GREETED = frozenset({"vocative", "discourse"})
 # A name as near as this to a typical noun is of its kind, as "Senate" and "Iowa" are.
 _SAME_KIND = 0.5
+_PERSONAL_SIGNS_A_SENTENCE = 0.12
 # "V6", "ABS" and "mpg" are tagged as names, but are more often parts or measures.
 _ABBREVIATION = re.compile(r"[A-Z&]{1,4}s?|\w?\d[\w.-]{0,2}|\w{1,2}")
 
@@ -67,9 +70,9 @@ def _votes(head: Node) -> Counter[Kind]:
             votes[kind] += 8
     if is_determined(head):
         votes["product"] += 4
-    elif "PER" in entities:
-        votes["person"] += 3 * len(words)
-    elif "LOC" in entities and head.marker() in _PLACING:
+    elif (personhood := max(name_personhood(word.form) for word in words) + 0.55 * ("PER" in entities)) > 0.2:
+        votes["person"] += round(3 + 3 * personhood)
+    if not is_determined(head) and "LOC" in entities and head.marker() in _PLACING:
         votes["place"] += 4
     if head.relation in _GREETED or (head.relation == "nsubj" and head.parent and head.parent.lemma == "say"):
         votes["group" if "ORG" in entities or is_determined(head) else "person"] += 5
@@ -79,8 +82,23 @@ def _votes(head: Node) -> Counter[Kind]:
 class Mentions:
     """Tells a record's people from its products and other things."""
 
-    def __init__(self, forest: Forest) -> None:
-        self.forest = forest
+    def __init__(self, text: str, forest: Forest) -> None:
+        self._text, self.forest = text, forest
+
+    @cached_property
+    def is_personal(self) -> bool:
+        """Whether the writer often speaks of "I" or of "this book", as in a review or a post and not in a report."""
+        quoted = Regions((quotation["start"], quotation["end"]) for quotation in direct_quotations(self._text))
+        signs = sum(
+            not quoted.hold(word.start)
+            for index in range(len(self.forest.sentences))
+            for word in self.forest.tree(index)
+            if word.form in FIRST_PERSON_SINGULAR
+            or (word.form == "this" and word.parent and noun_kind(word.parent.lemma)[0] == "product")
+        )
+        # A short extract may start or end inside a quotation.
+        is_extract = len(self.forest.sentences) < 3 and any(mark in self._text for mark in '"\u201c\u201d')
+        return not is_extract and signs >= _PERSONAL_SIGNS_A_SENTENCE * len(self.forest.sentences)
 
     @cached_property
     def names(self) -> list[Node]:

@@ -14,6 +14,12 @@ from opinionkit.records.tree import Node
 Kind = Literal["person", "group", "place", "time", "abstract", "product", "aspect"]
 POSSESSIVE_PRONOUNS = frozenset({"mine", "ours", "yours", "hers", "theirs"})
 _SHARPNESS = 20
+_NAMES = (
+    "smith johnson garcia murphy cohen patel schmidt rossi nguyen petrov ahmed kowalski williams anderson john mary"
+    " david sarah reagan thatcher merkel mandela kennedy churchill obama blair putin pelosi dickens".split(),
+    "sony samsung nokia canon nikon toyota volkswagen peugeot corolla mustang iphone kindle xbox firefox linux windows"
+    " spotify netflix google amazon ikea nike pepsi lego bosch dell ryanair hilton photoshop".split(),
+)
 
 
 @cache
@@ -40,6 +46,20 @@ def noun_kind(noun: str) -> tuple[Kind, float]:
     kind = kinds[int((np.exp(_SHARPNESS * cosines) @ members).argmax())]
     # "Presidency" is near "president".
     return "abstract" if kind == "person" and noun not in animate_nouns() else kind, float(cosines.max())
+
+
+@cache
+def _person_axis() -> tuple[Floats, Floats]:
+    people, brands = (np.mean([vocabulary("minilm").word_vector(name) for name in names], 0) for names in _NAMES)
+    half = (people - brands) / 2
+    return (people + brands) / 2, half / (half @ half)
+
+
+@lru_cache(maxsize=1 << 14)
+def name_personhood(name: str) -> float:
+    """From about -1 for a word of a brand's name to 1 for one of a person's, by its word embedding."""
+    centre, axis = _person_axis()
+    return float((vocabulary("minilm").word_vector(name) - centre) @ axis)
 
 
 def _is_common_word(word: str) -> bool:

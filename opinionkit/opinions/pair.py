@@ -42,7 +42,7 @@ class Pair(Stage):
 
     def _pair(self, record: Record) -> Record:
         text, forest = record["text"], Forest(record)
-        mentions = Mentions(forest)
+        mentions = Mentions(text, forest)
         opinions: list[Opinion] = []
         for index, sentence in enumerate(forest.sentences):
             ruled = rule_opinions(text, sentence, self._lexicon, partial(forest.tree, index))

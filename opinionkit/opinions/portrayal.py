@@ -44,7 +44,8 @@ def _expression(text: str, cue: Node, target: Span) -> Opinion:
 def add_portrayals(tagged: Tagged, mentions: Mentions, polar: Mapping[Node, Polarity], opinions: list[Opinion]) -> None:
     """Add each such person to `opinions`. `polar` has the window's words that a lexicon lists."""
     probabilities = softmax(tagged.outputs["portrayal"])[:, _POLAR]
-    if probabilities.max() <= _LEAST_PROBABILITY:
+    # The head learned from news. In a review it would find the people of a plot.
+    if probabilities.max() <= _LEAST_PROBABILITY or mentions.is_personal:
         return
     for word in filter(mentions.is_person, tagged.words(tagged.everything)):
         place = word.phrase(tagged.text, NAME_RELATIONS)
@@ -55,7 +56,7 @@ def add_portrayals(tagged: Tagged, mentions: Mentions, polar: Mapping[Node, Pola
         target = target_at(place, CLASSES[light.argmax()])
         if light.max() <= _LEAST_PROBABILITY or not (cue := _cue(tagged, run, target["polarity"], polar)):
             continue
-        if polar.get(cue) != target["polarity"] and light.max() <= _LEAST_UNLISTED:
+        if polar.get(cue) != target["polarity"] and (light.max() <= _LEAST_UNLISTED or word.upos == "NOUN"):
             continue
         found = _expression(tagged.text, cue, place)
         if opinion := next((each for each in opinions if overlap(each, found)), None):

@@ -25,7 +25,8 @@ ATTITUDES = _CHOOSING | frozenset(
 FEELINGS = frozenset(
     "afraid angry anxious comfortable concerned confident confused disappointed eager excited fond frustrated glad"
     " grateful happy hopeful impressed interested lucky nervous optimistic pleased poised proud ready sad satisfied"
-    " scared sick skeptical sorry supportive surprised shocked thrilled delighted outraged thankful tired unhappy upset willing worried".split()
+    " scared sick skeptical sorry supportive surprised shocked thrilled delighted outraged"
+    " thankful tired unhappy upset willing worried".split()
 )
 _COMPARING = frozenset({"than", "then", "as", "compare"})
 _ABOUT = frozenset({"about", "with", "of", "for", "at", "by", "on", "in", "to", "toward", "towards", "against"})

@@ -12,7 +12,7 @@ def linked(marked):
     """The target in brackets, whether or not the tagger would find it."""
     start, end, text = marked.index("["), marked.index("]") - 1, marked.replace("[", "").replace("]", "")
     target = {"text": text[start:end], "start": start, "end": end, "polarity": "positive"}
-    return Links(text, Mentions(Forest(parsed(text))))(target)
+    return Links(text, Mentions(text, Forest(parsed(text))))(target)
 
 
 @pytest.mark.parametrize(
