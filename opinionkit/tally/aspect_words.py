@@ -4,6 +4,8 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
+from opinionkit.records.cells import as_text
+from opinionkit.records.lookup import find_field, find_name
 from opinionkit.records.markup import plain
 from opinionkit.records.model import Span, Target, Word
 from opinionkit.records.validation import check_sentences
@@ -68,11 +70,20 @@ def _phrase(post: Post, place: Span) -> _Phrase:
     return _Phrase(place["text"], words[tops[-1]], [word for word in near if word["head"] == tops[-1] + 1])
 
 
+def _reviewed(post: Post) -> str | None:
+    """What a review is of, if its record has a field for that."""
+    name = find_name(post.record, "product")
+    return as_text(find_field(post.record, name)).strip() or None if name else None
+
+
 def _product_named(post: Post, phrase: _Phrase) -> str | None:
     """The topic that a phrase names or, when there are no topics, the name that it is."""
     if post.debate:
         return post.topic_named(phrase.text)
-    return bare(phrase.text) if phrase.is_name else None
+    if not phrase.is_name:
+        return None
+    name, reviewed = bare(phrase.text), _reviewed(post)
+    return reviewed if reviewed and set(normalized(name).split()) & set(normalized(reviewed).split()) else name
 
 
 def _product(post: Post, target: Target, phrase: _Phrase) -> str | None:
@@ -84,7 +95,7 @@ def _product(post: Post, target: Target, phrase: _Phrase) -> str | None:
         if (product := _product_named(post, owner)) or owner.is_name:
             return product
     if len(post.topics) < 2:
-        return next(iter(post.topics), None)
+        return post.topics[0] if post.topics else _reviewed(post)
     sentence = post.sentence_at(target["start"])
     shown = plain(post.text[sentence["start"] : sentence["end"]])
     named = {mention.topic for mention in post.debate.mentions(shown)} if post.debate else set()
@@ -108,7 +119,7 @@ def _aspect(post: Post, target: Target) -> Aspect | None:
     # "The Camry LE" is the product, and "the Camry engine" is not.
     is_product = (phrase.is_name and word not in lists.same) or post.topic_named(word)
     if (is_product or post.topic_called(bare(phrase.text))) and (product := _product_named(post, phrase)):
-        return Aspect(product if post.debate else target.get("name", product), OVERALL, word)
+        return Aspect(product if post.debate or _reviewed(post) else target.get("name", product), OVERALL, word)
     if head and head["upos"] not in ("NOUN", "PROPN") and word not in lists.same:
         return None
     word = _with_modifier(post, word, phrase)

@@ -9,7 +9,7 @@ from opinionkit.stance.opinions import writers_targets
 from opinionkit.tally.aspect_words import OVERALL, aspect_of
 from opinionkit.tally.names import printed_names
 from opinionkit.tally.posts import Post
-from opinionkit.tally.table import Group, Row, Table, natural_order
+from opinionkit.tally.table import Group, Row, Table
 from opinionkit.tally.verdicts import VERDICT_COLUMNS, Verdicts
 
 # A word with more doubt than this for each use, and for one use more, stands for a product, which is no aspect.
@@ -57,9 +57,12 @@ class AspectTable(Table):
                 aspect = min(words, key=lambda word: (-words[word], word))
                 parts[title, group, products[product] if product and not title else product, aspect].append(verdicts)
         totals = {key: Verdicts.total(same) for key, same in parts.items()}
+        sizes: Counter[str | None] = Counter()
+        for (_, _, product, _), total in totals.items():
+            sizes[product] += total.counts["count"] if product else 0
         ranks = {
-            key: (natural_order(key[2:3]), key[3] != OVERALL, -each.counts["count"], key[3])
-            for key, each in totals.items()
+            key: (-sizes[key[2]], key[2] or "", key[3] != OVERALL, -total.counts["count"], key[3])
+            for key, total in totals.items()
         }
         for title, group, product, aspect in sorted(totals, key=ranks.__getitem__):
             total = totals[title, group, product, aspect]

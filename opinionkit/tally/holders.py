@@ -47,7 +47,9 @@ class HolderTable(Table):
             uses.update(dict.fromkeys(pair, verdicts.counts["count"]))
         names, parts = printed_names(uses), defaultdict(list)
         for (title, group, holder, target), verdicts in self._verdicts.items():
-            parts[title, group, names[holder], names[target]].append(verdicts)
+            # An opinion of oneself is nearly always a mistake in finding the holder or the target.
+            if names[holder] != names[target]:
+                parts[title, group, names[holder], names[target]].append(verdicts)
         totals = {key: Verdicts.total(same) for key, same in parts.items()}
         for key in sorted(totals, key=lambda key: (key[2] == WRITER, -totals[key].counts["count"], key[2:])):
             title, group, holder, target = key

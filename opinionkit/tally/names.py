@@ -20,11 +20,16 @@ NAMES_NOTHING = PERSONAL_PRONOUNS | frozenset(
 )
 """Pronouns and the like, which make no row unless they were resolved."""
 _TRIMMED = re.compile(r"^(?:the|an?|this|that|these|those|my|our|your|his|her|its|their) |'s$", re.IGNORECASE)
+_PASSING = re.compile("^(?:new|latest|recent|current|own|whole|entire|same) ")
 _MIDDLE_INITIAL = re.compile(r"(?<=[a-z]) [A-Z]\.(?= [A-Z])")
-# "Mexico" is not short for "New Mexico".
-_OF_PLACES = frozenset("New North Northern South Southern East Eastern West Western Central Latin".split())
+# "Mexico" is not short for "New Mexico", and "Mr Blair" is no fuller than "Blair".
+_NO_FIRST_NAMES = frozenset(
+    "New North Northern South Southern East Eastern West Western Central Latin Mr Mrs Ms Miss Dr".split()
+)
 # One full name must have this much of the use of all that end alike.
-_CLEAR_MAJORITY = 0.8
+_CLEAR_MAJORITY = 0.75
+# One George Washington does not claim a hundred Washingtons.
+_LEAST_OF_SURNAME = 0.2
 
 
 @lru_cache(maxsize=1 << 14)
@@ -43,12 +48,14 @@ def holder_name(opinion: Opinion) -> str | None:
         return WRITER
     if not source.get("quoted"):
         return one_line(source["text"])
-    return f"{source['text']} (quoted)" if source["text"][0].isalnum() else "a quoted post"
+    if source["text"][0].isalnum():
+        return f"{source['text']} (quoted)"
+    return "a quoted post" if source["text"][0] in ">[<&" else "someone quoted"
 
 
 def target_name(target: Target) -> str:
     """The `name` of a target, or else the words of what it refers to."""
-    return target.get("name") or bare(target.get("refers_to", target)["text"])
+    return target.get("name") or _PASSING.sub("", bare(target.get("refers_to", target)["text"]))
 
 
 def is_unresolved(name: str) -> bool:
@@ -65,7 +72,9 @@ def _key(name: str) -> str:
 def _surname(name: str) -> str | None:
     """The key of the last word of a proper name that has several."""
     *first, last = name.split() or [""]
-    is_full = first and first[0] not in _OF_PLACES and all(word[0].isupper() for word in (*first, last))
+    is_full = (
+        first and first[0].rstrip(".") not in _NO_FIRST_NAMES and all(word[0].isupper() for word in (*first, last))
+    )
     return normalized(last) if is_full else None
 
 
@@ -84,6 +93,6 @@ def printed_names(uses: Mapping[str, int]) -> dict[str, str]:
         [(name, count)] = names.most_common(1)
         is_plural = key.endswith("s") and key[:-1] in animate_nouns()
         is_surname = printed[key][0].isupper() and not is_plural
-        if is_surname and count >= _CLEAR_MAJORITY * names.total() and count >= totals[key] / 2:
+        if is_surname and count >= _CLEAR_MAJORITY * names.total() and count >= _LEAST_OF_SURNAME * totals[key]:
             printed[key] = name
     return {name: printed[_key(name)] for name in uses}

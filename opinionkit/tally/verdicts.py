@@ -15,6 +15,7 @@ VERDICT_COLUMNS = ("count", "praise", "attack", "praise_quote", "attack_quote")
 _COLUMNS = {"positive": "praise", "negative": "attack"}
 _HEDGE = re.compile(r"[?]|n['\u2019]t\b| (?:not|no|never|if|would|could|may|might|but|though|than|guess)\b")
 _BEST_CHARACTERS = 60
+_SHORTEST_QUOTE = 18
 _LONGEST_QUOTE = 300
 
 
@@ -28,6 +29,7 @@ def _faults(post: Post, opinion: Opinion, target: Target, start: int, end: int) 
     links = [link for link in (target.get("owner"), target.get("refers_to"), opinion.get("source")) if link]
     faults = _length_faults(start, end) + 2 * apart + 40 * ("refers_to" in target)
     faults += 30 * any(not start <= link.get("start", start) < end for link in links)
+    faults += 40 * (end - start < _SHORTEST_QUOTE) + 25 * (post.text[end - 1] not in '.!"\u201d')
     faults += 50 * (_prior_sign(opinion["text"]) != SIGNS[target["polarity"]])
     return faults + 40 * len(_HEDGE.findall(post.text, start, min(end, start + _LONGEST_QUOTE)))
 

@@ -32,9 +32,12 @@ def test_aspects_by_product():
 
 
 def test_without_topics_a_field_can_name_the_product():
-    posts = [stated(["+display"], ["-screen"], topics=None, item="tv"), stated(["+screen"], topics=None, item="tv")]
-    [row] = tabulate("aspects", posts, by=["item"])
-    assert (row["item"], row["aspect"], row["count"], row["praise"], row["attack"]) == ("tv", "screen", 2, 2, 1)
+    posts = [
+        stated(["+display"], ["-screen"], topics=None, Product="tv"),
+        stated(["+screen"], topics=None, product="tv"),
+    ]
+    [row] = tabulate("aspects", posts)
+    assert (row["product"], row["aspect"], row["count"], row["praise"], row["attack"]) == ("tv", "screen", 2, 2, 1)
 
 
 def test_damaged_words_are_a_bad_record():
@@ -59,6 +62,7 @@ def test_holders_are_counted_by_name_across_posts():
         said("Alma T. Reyes", "tolls"),
         said("They", "the bridge"),
         said("Critics", "them"),
+        said("Reyes", "Alma Reyes"),
         said("WHO", "the ferry"),
     ]
     rows = tabulate("holders", posts)
