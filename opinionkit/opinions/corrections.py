@@ -24,7 +24,9 @@ def clear_targets(text: str, word: Node | None) -> list[Target]:
 
 
 def _is_holder(word: Node, expression: Node, mentions: Mentions) -> bool:
-    """In "Reed attacked the plan" and "Reed is thrilled", Reed holds the opinion."""
+    """In "Reed attacked it", "backed by Reed" and "Reed is thrilled", Reed holds the opinion."""
+    if word.parent is expression and word.marker() == "by":
+        return expression.lemma in ATTITUDES
     if expression.subject() is not word:
         return False
     if expression.form in FEELINGS:

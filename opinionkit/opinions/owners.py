@@ -66,6 +66,9 @@ class Owners:
             is_possessor = stated is not None and stated.relation != "compound"
             kinds = ("product", "group", "person", "place") if is_possessor else ("product", "group")
             return owner if self._mentions.kind(owner) in kinds else None
+        # "It is a good price" says nothing of whose price it is.
+        if owner and head.kid("cop") and stated is head.subject():
+            return None
         is_only_placed = stated and stated.marker() in ("on", "in", "from")
         if owner and (owner.upos not in ("NOUN", "PROPN") or self._mentions.kind(owner) == "time"):
             owner = None

@@ -13,12 +13,22 @@ _POLAR = slice(0, CLASSES.index("neutral"))
 _CONTENT_TAGS = frozenset({"ADJ", "ADV", "NOUN", "VERB"})
 _MOST_WORDS = 7
 # Chosen on the tuning part of NewsMTSC.
-_LEAST_PROBABILITY = 0.5
-_LEAST_UNLISTED = 0.7
+_LEAST_PROBABILITY = 0.45
+_LEAST_UNLISTED = 0.6
 _LISTED_BONUS = 2.0
+_LONGEST_PATH = 6
 
 
-def _cue(tagged: Tagged, target: slice, polarity: Polarity, polar: Mapping[Node, Polarity]) -> Node | None:
+def _can_explain(word: Node, person: Node) -> bool:
+    """A word of a name explains nothing, nor does one in a far clause."""
+    is_in_a_name = word.index > 0 and word.word["text"].istitle() and word.relation in ("amod", "compound", "flat")
+    route = word.route_to(person)
+    return not is_in_a_name and route is not None and len(route.up) + len(route.down) <= _LONGEST_PATH
+
+
+def _cue(
+    tagged: Tagged, person: Node, target: slice, polarity: Polarity, polar: Mapping[Node, Polarity]
+) -> Node | None:
     """The content word that best explains how a target is portrayed."""
     scores = tagged.pair_scores("cue", tagged.everything, slice(target.stop - 1, target.stop))[:, 0, 0]
     cues = {
@@ -26,7 +36,7 @@ def _cue(tagged: Tagged, target: slice, polarity: Polarity, polar: Mapping[Node,
         for token, score in enumerate(scores.tolist())
         if score > scores.max() - 2 * _LISTED_BONUS and not target.start <= token < target.stop
         for word in tagged.words(slice(token, token + 1))
-        if word.upos in _CONTENT_TAGS
+        if word.upos in _CONTENT_TAGS and _can_explain(word, person)
     }
     return max(cues, key=cues.__getitem__, default=None)
 
@@ -54,7 +64,7 @@ def add_portrayals(tagged: Tagged, mentions: Mentions, polar: Mapping[Node, Pola
             continue
         light = probabilities[run].mean(0)
         target = target_at(place, CLASSES[light.argmax()])
-        if light.max() <= _LEAST_PROBABILITY or not (cue := _cue(tagged, run, target["polarity"], polar)):
+        if light.max() <= _LEAST_PROBABILITY or not (cue := _cue(tagged, word, run, target["polarity"], polar)):
             continue
         if polar.get(cue) != target["polarity"] and (light.max() <= _LEAST_UNLISTED or word.upos == "NOUN"):
             continue
