@@ -6,6 +6,7 @@ from opinionkit.records.model import Opinion, Target, overlap, target_at
 from opinionkit.records.tree import Node
 
 _ADJECTIVE_RULES = frozenset({"comparative", "nominal-subject", "adjectival-modifier", "conjoined-adjective"})
+_OF_USE = frozenset({"easy", "simple", "hard", "difficult", "quick", "fun", "comfortable", "convenient", "awkward"})
 _CLAUSE_PARTS = frozenset("obj iobj xcomp obl nmod amod compound flat det nummod advmod nsubj aux".split())
 
 
@@ -43,24 +44,22 @@ def _is_asked(expression: Node) -> bool:
     )
 
 
-def _postponed_subject(word: Node) -> Node | None:
-    """In "It is wrong to lie", what is wrong is the lying."""
-    if word.form != "it" or not word.parent or word.relation not in ("expl", "nsubj"):
+def _postponed_subject(word: Node, expression: Node) -> Node | None:
+    """In "It is wrong to lie", what is wrong is the lying. In "It is easy to use", "it" is a thing."""
+    is_subject = word.form == "it" and word.parent is expression and word.relation in ("expl", "nsubj")
+    if not is_subject or not expression.kid("cop") or expression.lemma in _OF_USE:
         return None
-    if clause := word.parent.kid("csubj"):
-        return clause
-    # In "It is easy to use", the verb has no object, and "it" is a thing.
-    clauses = [child for child in word.parent.kids("xcomp", "ccomp", "advcl") if child.marker() in ("to", "that")]
-    return next((each for each in clauses if word.relation == "expl" or each.kid("obj", "nsubj")), None)
+    clauses = [child for child in expression.kids("csubj", "xcomp", "ccomp") if child.index > expression.index]
+    return next((each for each in clauses if word.relation == "expl" or each.kid("obj")), None)
 
 
 def _corrected_target(text: str, mentions: Mentions, target: Target, expression: Node) -> Target | None:
     head = mentions.forest.head(target)
     if not head or is_speaker(head) or _is_holder(head, expression, mentions) or _is_asked(expression):
         return None
-    clause = _postponed_subject(head)
-    if clause and clause.index > expression.index and (head.relation == "expl" or head.parent is expression):
-        return target_at(clause.phrase(text, _CLAUSE_PARTS), target["polarity"])
+    if clause := _postponed_subject(head, expression):
+        place = clause.phrase(text, _CLAUSE_PARTS)
+        return target_at(place, target["polarity"]) if place["start"] >= expression.end else target
     return target
 
 

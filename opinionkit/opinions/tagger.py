@@ -16,12 +16,12 @@ from opinionkit.records.tree import Node
 from opinionkit.syntax.passage import Passage
 
 # Chosen on the tuning parts of the training corpora. All but the first three are in log odds.
-_LEAST_EXPRESSION = 0.5
+_LEAST_EXPRESSION = 0.6
 _LEAST_TARGET = 0.35
 _SURE_EXPRESSION = 0.93
 _EXPRESSION_WEIGHT = 3.0
 _EXPRESSION_VOTE = 0.7
-_UNLISTED_COST = 1.5
+_UNLISTED_COST = 1.0
 _AGREEMENT, _DISAGREEMENT = 2.0, -5.0
 _LEAST_LOG_ODDS = 1.5
 
