@@ -9,6 +9,9 @@ GATES = {
     "parser": "tar -xzOf syntax/ud-ewt.tar.gz --wildcards '*/test.conllu' | op-import --from conllu --as-gold"
     " | op-parse | op-eval parse --min las=0.882",
     "tagger": "op-parse targets/14res-test.jsonl | op-pair | op-eval pairs --min overlap_f1=0.75",
+    "reviews": "zcat targets/dmaste-dev.jsonl.gz | awk 'NR % 3 == 0' | op-parse | op-pair"
+    " | op-eval pairs --no-pronouns --min overlap_f1=0.55",
+    "portrayals": "op-parse news/newsmtsc-dev.jsonl.gz | op-pair | op-eval targets --min macro_f1=0.69",
     "pointer": "op-train part sources-test --data . | op-parse | op-sources | op-eval sources --min overlap_f1=0.88",
     "joint": "op-train part sources-test --data . | op-parse | op-sources --method joint"
     " | op-eval sources --min overlap_f1=0.70",

@@ -1,8 +1,11 @@
 """What the parse knows better than the tagger about an opinion's targets."""
 
+from collections.abc import Mapping
+
 from opinionkit.opinions.mentions import Mentions
+from opinionkit.opinions.negation import is_reversed
 from opinionkit.opinions.rules import ATTITUDES, FEELINGS, is_speaker, rule_targets
-from opinionkit.records.model import Opinion, Target, overlap, target_at
+from opinionkit.records.model import POLARITIES, SIGNS, Opinion, Polarity, Target, overlap, target_at
 from opinionkit.records.tree import Node
 
 _ADJECTIVE_RULES = frozenset({"comparative", "nominal-subject", "adjectival-modifier", "conjoined-adjective"})
@@ -71,8 +74,11 @@ def _is_redundant(head: Node | None, heads: list[Node | None]) -> bool:
     return subject is not None and subject.upos != "PRON" and subject in heads
 
 
-def corrected(text: str, mentions: Mentions, opinion: Opinion) -> Opinion:
-    """The opinion with only the targets that it can have, and with the polarity of the first of them."""
+def corrected(text: str, mentions: Mentions, polar: Mapping[Node, Polarity], opinion: Opinion) -> Opinion:
+    """The opinion with only the targets that it can have, and with the polarity of the first of them.
+
+    `polar` has the polarity of each word that a lexicon lists.
+    """
     if not opinion["targets"] or not (expression := mentions.forest.head(opinion)):
         return opinion
     targets: list[Target] = []
@@ -82,4 +88,7 @@ def corrected(text: str, mentions: Mentions, opinion: Opinion) -> Opinion:
             targets.append(target)
     heads = [mentions.forest.head(target) for target in targets]
     targets = [target for target, head in zip(targets, heads, strict=True) if not _is_redundant(head, heads)]
+    # The tagger often misses a negation that stands far off, as in "I don't think that it is good".
+    if targets and all(each["polarity"] == polar.get(expression) for each in targets) and is_reversed(expression):
+        targets = [target_at(each, POLARITIES[-SIGNS[each["polarity"]]]) for each in targets]
     return opinion | {"targets": targets, "polarity": targets[0]["polarity"] if targets else opinion["polarity"]}

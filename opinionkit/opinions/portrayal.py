@@ -11,12 +11,19 @@ from opinionkit.records.tree import Node
 
 _POLAR = slice(0, CLASSES.index("neutral"))
 _CONTENT_TAGS = frozenset({"ADJ", "ADV", "NOUN", "VERB"})
+_REPORTING = frozenset("say tell add write note explain hope think believe realize recall ask".split())
 _MOST_WORDS = 7
 # Chosen on the tuning part of NewsMTSC.
 _LEAST_PROBABILITY = 0.45
 _LEAST_UNLISTED = 0.6
 _LISTED_BONUS = 2.0
 _LONGEST_PATH = 6
+
+
+def _is_bystander(person: Node) -> bool:
+    """The head often lends a sentence's mood to whoever says it, and to people who have no name."""
+    is_speaking = person.deprel == "nsubj" and person.parent is not None and person.parent.lemma in _REPORTING
+    return is_speaking or (person.upos == "NOUN" and person.form != person.lemma)
 
 
 def _can_explain(word: Node, person: Node) -> bool:
@@ -36,7 +43,7 @@ def _cue(
         for token, score in enumerate(scores.tolist())
         if score > scores.max() - 2 * _LISTED_BONUS and not target.start <= token < target.stop
         for word in tagged.words(slice(token, token + 1))
-        if word.upos in _CONTENT_TAGS and _can_explain(word, person)
+        if word.upos in _CONTENT_TAGS and polar.get(word, polarity) == polarity and _can_explain(word, person)
     }
     return max(cues, key=cues.__getitem__, default=None)
 
@@ -57,7 +64,9 @@ def add_portrayals(tagged: Tagged, mentions: Mentions, polar: Mapping[Node, Pola
     # The head learned from news. In a review it would find the people of a plot.
     if probabilities.max() <= _LEAST_PROBABILITY or mentions.is_personal:
         return
-    for word in filter(mentions.is_person, tagged.words(tagged.everything)):
+    for word in tagged.words(tagged.everything):
+        if not mentions.is_person(word) or _is_bystander(word):
+            continue
         place = word.phrase(tagged.text, NAME_RELATIONS)
         is_paired = any(overlap(place, target) for opinion in opinions for target in opinion["targets"])
         if is_paired or not (run := tagged.run(place)):

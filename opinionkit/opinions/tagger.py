@@ -52,7 +52,7 @@ class Tagger:
             opinions = list(self._paired(tagged, polar))
             if "portrayal" in tagged.outputs:
                 add_portrayals(tagged, mentions, polar, opinions)
-            yield from (corrected(text, mentions, opinion) for opinion in opinions)
+            yield from (corrected(text, mentions, polar, opinion) for opinion in opinions)
 
     def _paired(self, tagged: Tagged, polar: Container[Node]) -> Iterator[Opinion]:
         """Each expression with the targets that the encoder and the parse together give it."""

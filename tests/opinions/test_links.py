@@ -1,7 +1,7 @@
 """What a target is called, what it refers to, and whose it is."""
 
 import pytest
-from helpers import paired, parsed, span
+from helpers import loaded, paired, parsed, shell, span
 
 from opinionkit.opinions.links import Links
 from opinionkit.opinions.mentions import Mentions
@@ -73,3 +73,10 @@ def test_op_pair_links_its_targets():
     text = "I got a Kindle in June. It is wonderful. The screen is lovely."
     first, second = (opinion["targets"][0] for opinion in paired(text)["opinions"])
     assert first["refers_to"] == second["owner"] == span(text, "Kindle")
+
+
+@pytest.mark.data
+def test_a_quarter_of_the_car_forums_targets_have_an_owner(data):
+    records = loaded(shell("zcat web/cars.jsonl.gz | tail -n 150 | op-parse | op-pair", cwd=data))
+    targets = [target for record in records for opinion in record["opinions"] for target in opinion["targets"]]
+    assert sum("owner" in target for target in targets) > len(targets) / 4 > 30

@@ -1,9 +1,12 @@
+import json
+
 import pytest
 from helpers import paired, parsed, shell, through
 from hypothesis import given
 from hypothesis import strategies as st
 
 from opinionkit.errors import InputError
+from opinionkit.files import MODELS
 from opinionkit.opinions.lexicon import Lexicon, parse_entries
 from opinionkit.opinions.rules import RULES
 
@@ -111,3 +114,33 @@ def test_any_lexicon_gives_entries_or_a_clean_error(pieces):
         assert str(error).startswith("words:")
     else:
         assert Lexicon(entries) and all(text for text, _, _ in entries)
+
+
+def test_a_person_in_a_bad_light_is_a_target_in_a_report_but_not_in_a_review():
+    plot = "Hartley was arrested on Monday and charged with bribing two officials."
+
+    def rules(text):
+        return {
+            each["rule"]
+            for each in paired(text)["opinions"]
+            for target in each["targets"]
+            if target["text"] == "Hartley"
+        }
+
+    assert rules(plot) == {"portrayal"}
+    assert rules(f"I read this book in a day. {plot}") == set()
+
+
+def test_a_tagger_of_version_1_still_runs(tmp_path):
+    """Such a file has no portrayal head, no polar words and one mark."""
+    onnx = pytest.importorskip("onnx")
+    model = onnx.load(MODELS / "tagger.onnx")
+    details = json.loads(model.metadata_props[0].value)
+    del details["polar_words"]
+    details["outputs"] = {name.replace("portrayal", "unused"): width for name, width in details["outputs"].items()}
+    details["arrays"] = {name: rows for name, rows in details["arrays"].items() if not name.startswith("cue")}
+    details["arrays"]["marks"] = details["arrays"]["marks"][:1]
+    model.metadata_props[0].value = json.dumps(details)
+    onnx.save(model, tmp_path / "old.onnx")
+    (record,) = through("op-pair --model old.onnx", [parsed("The soup was delicious.")], cwd=tmp_path)
+    assert targets(record) == {"+soup"}
