@@ -67,7 +67,8 @@ class Tagger:
             )
             is_listed = not self._polar_words or any(word in polar for word in tagged.words(expression))
             prior = _EXPRESSION_WEIGHT * log(probability) - _UNLISTED_COST * (not is_listed)
-            clear = clear_targets(tagged.text, tagged.forest.head(place))
+            head = tagged.forest.head(place)
+            clear = clear_targets(tagged.text, head)
             paired = []
             for run, target in targets:
                 scores = tagged.pair_scores("pair", expression, run).mean((0, 1))
@@ -78,7 +79,9 @@ class Tagger:
                 if log_odds > _LEAST_LOG_ODDS and not overlap(target, place):
                     paired.append(target_at(target, CLASSES[(scores[:UNPAIRED] + _EXPRESSION_VOTE * alone).argmax()]))
             polarity = CLASSES[alone.argmax()]
-            if not paired and len(clear) == 1 and is_listed and probability > _SURE_EXPRESSION:
+            # The object of a verb such as "attack" is its target, however unsure the tagger is.
+            is_sure = (is_listed and probability > _SURE_EXPRESSION) or (head and head.upos == "VERB")
+            if not paired and len(clear) == 1 and is_sure:
                 paired = [target_at(each, polarity) for each in clear if not overlap(each, place)]
             found = opinion_at(tagged.text, place["start"], place["end"])
             yield found | {"polarity": polarity, "targets": paired, "rule": "tagger"}

@@ -76,7 +76,7 @@ def test_op_pair_links_its_targets():
 
 
 @pytest.mark.data
-def test_a_quarter_of_the_car_forums_targets_have_an_owner(data):
+def test_a_fifth_of_the_car_forums_targets_have_an_owner(data):
     records = loaded(shell("zcat web/cars.jsonl.gz | tail -n 150 | op-parse | op-pair", cwd=data))
     targets = [target for record in records for opinion in record["opinions"] for target in opinion["targets"]]
-    assert sum("owner" in target for target in targets) > len(targets) / 4 > 30
+    assert sum("owner" in target for target in targets) > len(targets) / 5 > 30
