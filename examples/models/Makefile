@@ -4,9 +4,9 @@ include ../common.mk
 MODELS := $(EXAMPLES)../opinionkit/models
 ENCODERS := parser tagger pointer reader reasons
 
-.PHONY: all vocabularies $(ENCODERS) sources side
+.PHONY: all vocabularies $(ENCODERS) sources holders side
 .NOTPARALLEL:
-all: vocabularies $(ENCODERS) sources side
+all: vocabularies $(ENCODERS) sources holders side
 
 vocabularies:
 	op-train vocabularies --data $(DATA) $(MODELS)
@@ -18,6 +18,12 @@ sources:
 	op-train part sources-train --data $(DATA) | op-parse > $(OUT)/sources.jsonl
 	op-train participant $(OUT)/sources.jsonl -o $(MODELS)/participant.npz
 	op-train sources $(OUT)/sources.jsonl -o $(MODELS)/sources.npz
+
+holders:
+	op-parse $(DATA)/news/polnear-train.jsonl.gz | op-pair > $(OUT)/articles.jsonl
+	op-train part sources-train --data $(DATA) | op-parse > $(OUT)/sources.jsonl
+	awk 'NR % 2' $(OUT)/articles.jsonl | op-train quick-pointer - $(OUT)/sources.jsonl -o $(MODELS)/quick-pointer.npz
+	op-train speakers $(OUT)/articles.jsonl -o $(MODELS)/speakers.npz
 
 side:
 	op-train part side-tune --data $(DATA) | op-parse | op-pair | op-concede > $(OUT)/side.jsonl

@@ -1,5 +1,7 @@
 # make DATA=...          the 2016 paper's systems by 10-fold cross-validation, everything retrained in each fold
 # make DATA=... default  the shipped models on folds 0 and 1, which they never saw
+# make DATA=... articles the whole pipeline on PolNeAR's dev articles
+# make DATA=... weights  why the learned rule weights invert the paper's order
 include ../common.mk
 
 FOLDS := 0 1 2 3 4 5 6 7 8 9
@@ -7,11 +9,15 @@ SYSTEMS := candidates typed pipeline joint typed-plain joint-plain joint-equal a
 EQUAL_WEIGHTS := $(EXAMPLES)../opinionkit/sources/joint.psl
 METRICS := overlap_precision,overlap_recall,overlap_f1,exact_f1,writer_f1,phrase_overlap_f1
 
-.PHONY: paper default
+.PHONY: paper default articles weights
 paper: $(OUT)/paper.md
 	@cat $^
 default: $(OUT)/default.md
 	@cat $^
+articles:
+	op-parse $(DATA)/news/polnear-dev.jsonl.gz | op-pair | op-sources | op-eval speakers
+weights:
+	op-train part sources-train --data $(DATA) | op-parse | python $(EXAMPLES)sources/rule_weights.py
 
 $(OUT)/mpqa.jsonl:
 	op-import --from mpqa $(DATA)/mpqa | grep -v '"fold":"dev"' | op-parse $(INTO)

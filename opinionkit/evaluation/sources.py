@@ -59,4 +59,5 @@ def _metrics(totals: Totals) -> dict[str, Column]:
 
 
 def sources_task(found_only: bool = False) -> Task:
+    """Scores sources against `gold.opinions`. With `found_only`, opinions that match none are left out."""
     return Task(partial(_count, found_only=found_only), _metrics)

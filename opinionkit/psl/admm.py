@@ -34,6 +34,8 @@ _TINY = 1e-30
 
 @dataclass(frozen=True)
 class Optimum:
+    """What `solve` finds: the value of each unknown, and the state that a later solve can start from."""
+
     values: Floats
     settled: Mask  # For each unknown, whether its component converged.
     forces: Floats  # For each ground rule; with `values`, what a later solve can start from.

@@ -38,6 +38,8 @@ class GroundRule:
 
 @dataclass(frozen=True)
 class Grounding:
+    """A program applied to a database: each rule's groundings, and the potentials that they give."""
+
     program: Program
     tables: Tables
     rules: list[GroundRule]
@@ -60,6 +62,7 @@ class Grounding:
 
 
 def ground(program: Program, database: Database) -> Grounding:
+    """Applies every rule to the database, leaving out the ground rules that no values could violate."""
     tables = Tables(program, database)
     rules = [
         _ground_implication(rule.formula, tables)

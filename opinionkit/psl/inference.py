@@ -22,13 +22,16 @@ class Solution:
 
     @property
     def converged(self) -> bool:
+        """Whether every connected component converged."""
         return bool(self._optimum.settled.all())
 
     @property
     def objective(self) -> float:
+        """The total weighted penalty of the groundings that depend on a target."""
         return self._grounding.objective(self._optimum.values)
 
     def values(self, predicate: str) -> Floats:
+        """The inferred truth of each target of a predicate."""
         return self._optimum.values[self._grounding.unknowns(predicate)]
 
     def settled(self, predicate: str) -> Mask:

@@ -21,14 +21,17 @@ class Bindings:
     rows: dict[Atom, Ints]
 
     def binds(self, argument: Argument) -> bool:
+        """Whether an argument is a constant, or a variable that has its values already."""
         return isinstance(argument, Constant) or argument in self.constants
 
     def column(self, argument: Argument) -> Ints:
+        """The value of a bound argument under each substitution."""
         if isinstance(argument, Constant):
             return np.full(self.size, self.tables.code(argument.text))
         return self.constants[argument]
 
     def take(self, chosen: Ints) -> "Bindings":
+        """The substitutions at these positions."""
         constants = {variable: column[chosen] for variable, column in self.constants.items()}
         return Bindings(self.tables, len(chosen), constants, {atom: rows[chosen] for atom, rows in self.rows.items()})
 
@@ -38,6 +41,7 @@ class Bindings:
         return index.match(keys, self.size)
 
     def count_matches(self, atom: Atom) -> int:
+        """The number of pairs that `match` would return."""
         index, keys = self._query(atom)
         return index.count_matches(keys, self.size)
 
@@ -72,6 +76,7 @@ class Bindings:
 
 
 def join(tables: Tables, atoms: Sequence[Atom], conditions: Sequence[Comparison] = ()) -> Bindings:
+    """Every substitution under which all the atoms are listed and the conditions hold."""
     bindings = Bindings(tables, 1, {}, {})
     waiting = {atom: atom.variables for atom in atoms}
     unchecked = list(conditions)

@@ -9,7 +9,10 @@ from opinionkit.psl.arrays import Floats, Ints, Mask, renumber, sum_by
 
 @dataclass(frozen=True)
 class Matrix:
-    """A sparse matrix with a row for each ground rule and a column for each unknown, as a list of entries."""
+    """A sparse matrix with a row for each ground rule and a column for each unknown, as a list of entries.
+
+    It stands in for `scipy.sparse`, which takes 0.16 s to import and is no faster on the batches of op-sources.
+    """
 
     row_count: int
     column_count: int
@@ -18,16 +21,19 @@ class Matrix:
     coefficients: Floats
 
     def times(self, column_values: Floats) -> Floats:
+        """The product of the matrix and a vector."""
         products = column_values.take(self.columns)
         products *= self.coefficients
         return sum_by(self.rows, products, self.row_count)
 
     def transposed_times(self, row_values: Floats) -> Floats:
+        """The product of the matrix's transpose and a vector."""
         products = row_values.take(self.rows)
         products *= self.coefficients
         return sum_by(self.columns, products, self.column_count)
 
     def row_sums(self, entry_values: Floats) -> Floats:
+        """For each row, the sum of the values that are given for its entries."""
         return sum_by(self.rows, entry_values, self.row_count)
 
     def select(self, rows: Mask, columns: Mask | None = None) -> "Matrix":
@@ -77,6 +83,7 @@ class Potentials:
         return np.where(self.squared, distances * distances, distances)
 
     def select(self, rows: Mask, unknowns: Mask | None = None) -> "Potentials":
+        """The ground rules of these rows, over these unknowns or all of them."""
         matrix = self.matrix.select(rows, unknowns)
         return Potentials(matrix, self.constants[rows], self.rules[rows], self.squared[rows], self.equality[rows])
 

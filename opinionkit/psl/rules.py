@@ -13,11 +13,15 @@ _LEADING_WEIGHT = re.compile(r"^[-+.0-9eE]+")
 
 # Arguments and atoms are named tuples because joins hash them all the time.
 class Variable(NamedTuple):
+    """An argument such as `A`, or `+A` when it is summed over."""
+
     name: str
     summed: bool = False
 
 
 class Constant(NamedTuple):
+    """A quoted argument."""
+
     text: str
 
 
@@ -25,6 +29,8 @@ Argument = Variable | Constant
 
 
 class Atom(NamedTuple):
+    """A predicate with its arguments, as in `Knows(A, B)`."""
+
     predicate: str
     arguments: tuple[Argument, ...]
 
@@ -35,17 +41,22 @@ class Atom(NamedTuple):
 
     @property
     def is_sum(self) -> bool:
+        """Whether any argument is summed over."""
         return any(isinstance(argument, Variable) and argument.summed for argument in self.arguments)
 
 
 @dataclass(frozen=True)
 class Literal:
+    """An atom or its negation."""
+
     atom: Atom
     negated: bool
 
 
 @dataclass(frozen=True)
 class Comparison:
+    """A condition that two arguments are equal, or that they differ."""
+
     left: Argument
     right: Argument
     equal: bool

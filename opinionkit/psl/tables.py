@@ -26,6 +26,7 @@ class Table:
     indexes: dict[tuple[int, ...], Index] = field(default_factory=dict)
 
     def index(self, positions: tuple[int, ...]) -> Index:
+        """An index of the rows by the arguments at these positions. It is built once."""
         if positions not in self.indexes:
             columns = [self.columns[position] for position in positions]
             self.indexes[positions] = Index(columns, len(self.columns[0]), self.base)

@@ -33,6 +33,8 @@ _STRAY_CAUSES = {
 
 @dataclass(frozen=True)
 class Token:
+    """A word, number, constant or symbol of a rule file, with its place there."""
+
     kind: str  # "number", "name", "constant", "end", or the symbol itself in its one standard spelling.
     text: str
     offset: int
@@ -50,9 +52,11 @@ class Line:
         self._position = 0
 
     def peek(self, ahead: int = 0) -> Token:
+        """The next token, or a later one, without moving on."""
         return self.tokens[min(self._position + ahead, len(self.tokens) - 1)]
 
     def accept(self, *kinds: str) -> Token | None:
+        """Takes the next token if it is of one of these kinds."""
         token = self.peek()
         if token.kind not in kinds:
             return None
@@ -60,6 +64,7 @@ class Line:
         return token
 
     def expect(self, description: str, *kinds: str) -> Token:
+        """Takes the next token, or raises InputError with `description` if it is of none of these kinds."""
         token = self.accept(*kinds)
         if token is None:
             found = self.peek()
@@ -68,10 +73,12 @@ class Line:
         return token
 
     def fail(self, token: Token, cause: str) -> NoReturn:
+        """Raises InputError with the file, line and column of a token."""
         raise InputError(f"{self.file_name}:{token.line}:{token.column}: {cause}")
 
 
 def split_lines(text: str, file_name: str) -> Iterator[Line]:
+    """The tokens and the comment of each line. A character that starts no token raises InputError."""
     line_number = 1
     line_start = 1 if text.startswith("\ufeff") else 0
     line = Line(file_name, [], None)

@@ -15,13 +15,13 @@ from opinionkit.sources.candidates import (
     dominating_phrases,
     entities_near,
     is_entity,
+    is_voice,
     semantic_agents,
     syntactic_agents,
 )
 from opinionkit.sources.crf import Crf, holder_features
 from opinionkit.sources.document import Speech
 from opinionkit.sources.pointer import Pointing
-from opinionkit.syntax.pronouns import SECOND_PERSON, is_first_person
 
 NON_PARTICIPANT_ATOMS = ("NonParticipantNP", "Writer")
 PARTICIPANT_ATOMS = ("CRF", "SemanticAgent", "SyntacticAgent")
@@ -87,12 +87,15 @@ def add_quotation_atoms(question: Question, speech: Speech) -> None:
     for speaker, probability in speech.speakers.items():
         if speaker:
             question.candidates[speaker]["Speaker"] = probability
+    # "We" says more than the speaker's name does, and gets that name anyway.
+    keeps_we = speech.speaker is not None and speech.speaker.upos == "PROPN"
     of_others = 0.0
     for candidate, atoms in question.candidates.items():
-        if candidate and not speech.holds(candidate):
-            atoms["Outside"] = 1
-        elif not candidate or is_first_person(candidate.word["text"]) or candidate.form in SECOND_PERSON:
+        is_inside = not candidate or speech.holds(candidate)
+        if not candidate or (is_inside and is_voice(candidate) and not (keeps_we and candidate.form == "we")):
             atoms["Voice"] = 1
+        elif not is_inside and speech.mark:
+            atoms["Outside"] = 1
         else:
             of_others += atoms.get("Pointer", 0)
     # Whoever wrote a whole quotation, it was not the record's writer.

@@ -2,8 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from opinionkit.records.tree import Node
-from opinionkit.sources.names.words import animate_nouns
+from opinionkit.opinions.nouns import animate_nouns
+from opinionkit.records.model import Opinion
+from opinionkit.records.tree import Forest, Node
+from opinionkit.sources.names.proper import name_head
+from opinionkit.syntax.pronouns import SECOND_PERSON, is_first_person
 
 _POINTING_WORDS = frozenset({"those", "these", "some", "many", "all", "both", "other", "most", "few"})
 _REPORTED = ("ccomp", "parataxis")
@@ -11,6 +14,7 @@ _WORDS_AROUND = 80
 
 Candidate = Node | None
 """The head of a phrase that may hold an opinion, or None for the writer."""
+Probabilities = dict[Candidate, float]
 
 
 def is_entity(node: Node) -> bool:
@@ -20,6 +24,16 @@ def is_entity(node: Node) -> bool:
     if node.upos in ("PROPN", "PRON") or "entity" in node.word:
         return True
     return node.lemma in (animate_nouns() if node.upos == "NOUN" else _POINTING_WORDS) and node.relation != "amod"
+
+
+def is_voice(node: Node) -> bool:
+    """Whether a word is "I", "we" or the "you" that people say of themselves, all of which voice the speaker's view."""
+    return is_first_person(node.word["text"]) or node.form in SECOND_PERSON
+
+
+def target_heads(opinion: Opinion, forest: Forest) -> set[Node]:
+    """The heads of an opinion's targets. Whoever is judged is not the judge."""
+    return {name_head(head) for target in opinion.get("targets", ()) if (head := forest.head(target))}
 
 
 def entities_near(head: Node) -> list[Node]:

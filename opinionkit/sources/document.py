@@ -8,11 +8,13 @@ from functools import cached_property
 from opinionkit.records.markup import Quotation, quotations
 from opinionkit.records.model import Offsets, Record, Regions
 from opinionkit.records.tree import Forest, Node
+from opinionkit.sources.candidates import Probabilities
 from opinionkit.sources.names.coreference import Coreference
 from opinionkit.sources.names.entities import Entity
 from opinionkit.sources.names.proper import name_head
+from opinionkit.sources.quotations import quotation_form
 from opinionkit.sources.ranker import Ranker
-from opinionkit.sources.speakers import SpeakerCandidates, quotation_form
+from opinionkit.sources.speakers import SpeakerCandidates
 from opinionkit.syntax.pronouns import is_first_person
 from opinionkit.syntax.quotes import direct_quotations
 
@@ -27,7 +29,7 @@ class Speech:
     end: int
     mark: Node | None
     """The opening mark, which stands in for an unknown speaker. None for a few words in the writer's own sentence."""
-    speakers: dict[Node | None, float]
+    speakers: Probabilities
     """The probability of each likely speaker, None being nobody that the text mentions."""
 
     @property
@@ -66,14 +68,15 @@ class Document:
     def _speeches(self) -> list[Speech]:
         speeches, previous = [], None
         for quotation in self.quotations:
-            words = self.forest.nodes(quotation) if quotation_form(self.text, quotation).is_speech else []
-            mark = words[0] if words else None
-            speech = Speech(quotation["start"], quotation["end"], mark, self._speakers(quotation, previous))
+            form, speakers = quotation_form(self.text, quotation), self._speakers(quotation, previous)
+            is_anothers = form.is_speech and (form.opening != "word" or speakers.get(None, 0) < 0.5)
+            words = self.forest.nodes(quotation) if is_anothers else []
+            speech = Speech(quotation["start"], quotation["end"], words[0] if words else None, speakers)
             previous = speech.speaker or previous
             speeches.append(speech)
         return speeches
 
-    def _speakers(self, quotation: Offsets, previous: Node | None) -> dict[Node | None, float]:
+    def _speakers(self, quotation: Offsets, previous: Node | None) -> Probabilities:
         if signed := self.speaker_candidates.signature(quotation):
             return {name_head(signed): 1}
         nodes = self.speaker_candidates.near(quotation, previous)

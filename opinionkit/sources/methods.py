@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from opinionkit.errors import ModelError
 from opinionkit.files import FilePath
 from opinionkit.psl import infer, parse_rules
 from opinionkit.records.model import Opinion, Record, span, updated
@@ -190,8 +189,6 @@ class JointWithPointer(Joint):
         self._shares_pointer = settings.pointer is None
 
     def _rules(self, settings: Settings) -> bytes:
-        if not settings.model.neural_rules:
-            raise ModelError("this model was trained with --paper-only; use --method joint")
         return settings.model.neural_rules
 
     def read(self, record: Record) -> Reading:
@@ -210,7 +207,7 @@ class JointWithPointer(Joint):
 class Neural(JointWithPointer):
     """The default, which also has the atoms and rules of quotations and their speakers."""
 
-    _is_quick = False
+    _is_quick = True
 
     def _rules(self, settings: Settings) -> bytes:
         return super()._rules(settings) + settings.speakers.rules

@@ -21,7 +21,7 @@ AUTOENCODER_ARRAYS = [field.name for field in fields(Autoencoder)]
 
 
 class ClassifyParticipant(Stage):
-    """Adds `participant` and `participant_score`, the SVM's margin, to each opinion."""
+    """Adds `participant` and `participant_score`, which is above zero for a participant opinion."""
 
     tool = "op-classify-participant"
 
@@ -35,7 +35,7 @@ class ClassifyParticipant(Stage):
         if not len(self._plane):
             raise ModelError(f"{model}: this model was trained with --paper-only; use --method urae")
         self._autoencoder = Autoencoder(**arrays)
-        self._pointer = Pointer(quick=False) if method == "encoder" else None
+        self._pointer = Pointer(quick=model is None) if method == "encoder" else None
         self._threads = threads if self._pointer else 1
 
     def process(self, records: Sequence[Record]) -> list[Record]:

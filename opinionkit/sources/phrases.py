@@ -3,7 +3,7 @@
 from opinionkit.records.model import Opinion, Source, Target, phrase_at, updated
 from opinionkit.sources.candidates import Candidate
 from opinionkit.sources.document import Document
-from opinionkit.syntax.pronouns import FEMININE, MASCULINE, is_first_person
+from opinionkit.syntax.pronouns import FEMININE, FIRST_PERSON, MASCULINE, is_first_person
 
 _NOUN_PHRASE = frozenset({"det", "amod", "compound", "flat", "nummod", "nmod", "goeswith", "fixed"})
 
@@ -43,15 +43,12 @@ def written_source(document: Document, head: Candidate, opinion: Opinion) -> Sou
 def named_target(document: Document, target: Target) -> Target:
     """The target, with a `name` if it is a person or an organisation that the text names."""
     head = document.forest.head(target)
+    kinds: tuple[str, ...] = ("person", "organisation", "plural")
     # "It" and "they" are usually things, and op-pair has said which.
-    if (
-        head
-        and head.upos == "PRON"
-        and head.form not in MASCULINE | FEMININE
-        and not is_first_person(head.word["text"])
-    ):
+    if head and head.upos == "PRON" and head.form not in MASCULINE | FEMININE | FIRST_PERSON:
         head = document.forest.head(target["refers_to"]) if "refers_to" in target else None
+        kinds = ("organisation", "plural")
     entity = document.entity(head) if head else None
-    if entity and entity.is_named and entity.kind != "other" and target.get("name") != entity.name:
+    if entity and entity.is_named and entity.kind in kinds and target.get("name") != entity.name:
         return updated(target, name=entity.name)
     return target

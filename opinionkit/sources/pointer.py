@@ -1,7 +1,7 @@
 """The neural pointer, which reads a sentence once and scores each word, and the writer, as each opinion's holder."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,16 +11,15 @@ from opinionkit.files import FilePath
 from opinionkit.neural.inputs import Window, distances_from
 from opinionkit.neural.network import Floats, network
 from opinionkit.probability import softmax
-from opinionkit.records.model import Opinion, Regions
+from opinionkit.records.model import Opinion
 from opinionkit.records.tree import Forest, Node
-from opinionkit.sources.candidates import Candidate
-from opinionkit.sources.quick import certainty, quick_features, shipped_ranker
-from opinionkit.sources.ranker import Ranker
+from opinionkit.sources.candidates import Probabilities, target_heads
+from opinionkit.sources.names.proper import name_head
+from opinionkit.sources.pruning import needless_words
+from opinionkit.sources.quick import quick_guesses, shipped_ranker
 from opinionkit.syntax.passage import Passage
-from opinionkit.syntax.quotes import quoted_regions
 
 _LEAST_PROBABILITY = 0.01
-_LEAST_CERTAINTY = 0.8
 
 
 def with_writer(window: Window) -> Window:
@@ -39,14 +38,8 @@ class Pointing:
 
     vector: Floats | None
     """The encoder's vector for the expression in its context. None when the quick pointer answered."""
-    holders: dict[Candidate, float]
+    holders: Probabilities
     """The probability of each likely head, None being the writer."""
-
-
-def _name_head(node: Node) -> Node:
-    while node.parent and node.relation in ("flat", "goeswith"):
-        node = node.parent
-    return node
 
 
 def _extent(text: str, forest: Forest, index: int) -> tuple[int, int]:
@@ -74,32 +67,38 @@ class Pointer:
 
     def __call__(self, text: str, forest: Forest, opinions: Sequence[Opinion]) -> list[Pointing]:
         """An answer for each opinion."""
-        by_passage: dict[tuple[int, int], list[int]] = defaultdict(list)
-        for i, opinion in enumerate(opinions):
-            if (index := forest.sentence_at(opinion["start"])) < len(forest.sentences):
-                by_passage[_extent(text, forest, index)].append(i)
         # A span that covers no word keeps this answer.
         pointings = [Pointing(np.zeros(self._network.details["outputs"]["expression"], np.float32), {None: 1})] * len(
             opinions
         )
-        quoted = quoted_regions(text if self._quick and opinions else "")
+        guesses = quick_guesses(self._quick, text, forest, opinions) if self._quick else {}
+        by_passage: dict[tuple[int, int], list[int]] = defaultdict(list)
+        for i, opinion in enumerate(opinions):
+            if i in guesses and guesses[i].is_sure:
+                pointings[i] = Pointing(None, guesses[i].holders)
+            elif (index := forest.sentence_at(opinion["start"])) < len(forest.sentences):
+                by_passage[_extent(text, forest, index)].append(i)
         for extent, members in by_passage.items():
-            if self._quick and (sure := _sure_answers(self._quick, forest, [opinions[i] for i in members], quoted)):
-                for i, holders in zip(members, sure, strict=True):
-                    pointings[i] = Pointing(None, holders)
-                continue
             passage = Passage(text, *extent)
-            for first, window in passage.windows(self._network.vocabulary):
-                count, outputs = len(window.positions), None
-                for i in members:
-                    tokens = passage.covering(opinions[i])
-                    if tokens and first <= tokens.start < first + count:
-                        outputs = outputs or self._network(with_writer(window))
-                        vector, probabilities = self._point(
-                            outputs, range(tokens.start - first, min(tokens.stop - first, count))
-                        )
-                        pointings[i] = Pointing(vector, _by_head(probabilities, forest, passage, first))
+            if all(i in guesses for i in members):
+                needed = [node for i in members for node in (*forest.nodes(opinions[i]), *guesses[i].holders) if node]
+                passage.drop(needless_words([guesses[i].head for i in members], needed))
+            for i, pointing in self._read(passage, forest, {i: opinions[i] for i in members}):
+                if i in guesses:
+                    pointing.holders = _without(pointing.holders, target_heads(opinions[i], forest), guesses[i].holders)
+                pointings[i] = pointing
         return pointings
+
+    def _read(self, passage: Passage, forest: Forest, opinions: dict[int, Opinion]) -> Iterator[tuple[int, Pointing]]:
+        for first, window in passage.windows(self._network.vocabulary):
+            count, outputs = len(window.positions), None
+            for i, opinion in opinions.items():
+                tokens = passage.covering(opinion)
+                if tokens and first <= tokens.start < first + count:
+                    outputs = outputs or self._network(with_writer(window))
+                    inside = range(tokens.start - first, min(tokens.stop - first, count))
+                    vector, probabilities = self._point(outputs, inside)
+                    yield i, Pointing(vector, _by_head(probabilities, forest, passage, first))
 
     def _point(self, outputs: dict[str, Floats], tokens: range) -> tuple[Floats, Floats]:
         vector = outputs["expression"][tokens.start + 1 : tokens.stop + 1].mean(0)
@@ -107,26 +106,17 @@ class Pointer:
         return vector, softmax(self._network.pair_scores("pair", vector, outputs["holder"], buckets)[:, 0])
 
 
-def _sure_answers(
-    ranker: Ranker, forest: Forest, opinions: Sequence[Opinion], quoted: Regions
-) -> list[dict[Candidate, float]]:
-    """The quick pointer's answers for the opinions of one passage, or none if it is unsure of any."""
-    answers = []
-    for opinion in opinions:
-        if not (head := forest.head(opinion)):
-            return []
-        candidates, features = quick_features(forest.nodes(opinion), head, quoted)
-        holders = dict(zip(candidates, ranker.probabilities(features), strict=True))
-        if certainty(holders, head, quoted) < _LEAST_CERTAINTY:
-            return []
-        answers.append({each: share for each, share in holders.items() if share >= _LEAST_PROBABILITY})
-    return answers
+def _without(holders: Probabilities, targets: set[Node], fallback: Probabilities) -> Probabilities:
+    """The probabilities, with what the targets had shared out as in `fallback`."""
+    freed = sum(holders.get(target, 0) for target in targets)
+    kept = {node: share for node, share in holders.items() if node not in targets}
+    return kept | {node: kept.get(node, 0) + freed * share for node, share in fallback.items()} if freed else kept
 
 
-def _by_head(probabilities: Floats, forest: Forest, passage: Passage, first: int) -> dict[Candidate, float]:
-    holders: dict[Candidate, float] = defaultdict(float)
+def _by_head(probabilities: Floats, forest: Forest, passage: Passage, first: int) -> Probabilities:
+    holders: Probabilities = defaultdict(float)
     for output in np.flatnonzero(probabilities >= min(_LEAST_PROBABILITY, probabilities.max())).tolist():
         token = first + output - 1
         node = forest.head({"start": passage.starts[token], "end": passage.ends[token]}) if output else None
-        holders[node and _name_head(node)] += float(probabilities[output])
+        holders[node and name_head(node)] += float(probabilities[output])
     return holders

@@ -2,17 +2,32 @@
 
 from collections.abc import Sequence
 from functools import cache
+from typing import NamedTuple
 
-from opinionkit.records.model import Regions
-from opinionkit.records.tree import NOMINAL, Node
-from opinionkit.sources.candidates import Candidate, dominating_phrases, is_entity, semantic_agents, syntactic_agents
-from opinionkit.sources.names.words import SPEECH_VERBS, animate_nouns
+from opinionkit.opinions.nouns import animate_nouns
+from opinionkit.records.model import Opinion, Regions
+from opinionkit.records.tree import NOMINAL, Forest, Node
+from opinionkit.sources.candidates import (
+    Candidate,
+    Probabilities,
+    dominating_phrases,
+    is_entity,
+    is_voice,
+    semantic_agents,
+    syntactic_agents,
+    target_heads,
+)
+from opinionkit.sources.names.words import SPEECH_VERBS
+from opinionkit.sources.quotations import speech_regions
 from opinionkit.sources.ranker import RANKER_ARRAYS, Features, Ranker
 from opinionkit.sources.stored import load_arrays
-from opinionkit.syntax.pronouns import FIRST_PERSON, SECOND_PERSON
+from opinionkit.syntax.pronouns import FIRST_PERSON
 
 _WORDS_AROUND = 60
 _LONGEST_PATH = 5
+_LEAST_PROBABILITY = 0.02
+_LEAST_CERTAINTY = 0.9
+_THIRD_PARTY_ODDS = 0.25
 
 
 @cache
@@ -35,14 +50,18 @@ def _kind(node: Node) -> str:
     return "animate" if node.lemma in animate_nouns() else "thing"
 
 
-def _could_hold(node: Node) -> bool:
-    if node.relation in ("compound", "amod") or node.deprel == "nmod:desc" or node.antecedent() is not node:
+def _could_hold(node: Node, head: Node) -> bool:
+    if node.relation in ("compound", "amod"):
+        # As in "the US stance".
+        return node.parent is head and is_entity(node)
+    if node.deprel == "nmod:desc" or node.antecedent() is not node:
         return False
     return is_entity(node) or (node.upos in NOMINAL and (node.relation == "nsubj" or node.marker() == "according to"))
 
 
-def quick_features(expression: Sequence[Node], head: Node, quoted: Regions) -> tuple[list[Candidate], Features]:
+def quick_features(opinion: Opinion, head: Node, forest: Forest, quoted: Regions) -> tuple[list[Candidate], Features]:
     """The words of its sentence that could hold an opinion, then the writer, and the features of each."""
+    expression, targets = forest.nodes(opinion), target_heads(opinion, forest)
     above = list(head.ancestors())
     roles: dict[Node, str] = {}
     for letter, nodes in (
@@ -55,9 +74,12 @@ def quick_features(expression: Sequence[Node], head: Node, quoted: Regions) -> t
         for node in dict.fromkeys(nodes):
             roles[node] = roles.get(node, "") + letter
     nearby = head.sentence[max(0, head.index - _WORDS_AROUND) : head.index + _WORDS_AROUND]
-    nodes = [node for node in nearby if _could_hold(node)]
+    nodes = [node for node in nearby if _could_hold(node, head) and node not in targets]
     is_quoted, word = quoted.hold(head.start), f"{head.lemma},{head.upos}"
     governor = head.parent.lemma if head.parent else ""
+    # Where the target stands says much: the subject of a verb whose object is judged is likely the judge.
+    aim = sorted({roles.get(node) or node.relation for node in targets}) if "targets" in opinion else None
+    rivals = sorted(roles[node] for node in nodes if node in roles and _kind(node) != "thing")
     rows, speakers = [], set()
     for node in nodes:
         route = head.route_to(node)
@@ -84,6 +106,9 @@ def quick_features(expression: Sequence[Node], head: Node, quoted: Regions) -> t
                 f"marker={node.deprel},{node.marker()},{is_person}",
                 f"verb={node.deprel},{verb}",
                 f"role,kind={role},{kind},{quotes}",
+                f"role,aim={role},{aim},{head.upos},{is_person}",
+                f"role,rivals={role},{rivals},{is_person}",
+                f"role,governor={role},{head.relation},{governor}",
                 f"role,word={role},{word}",
                 f"role,tag={role},{head.upos},{head.deprel},{is_person}",
                 f"offset={offset > 0},{min(abs(offset), 40).bit_length()},{speaks}",
@@ -91,11 +116,12 @@ def quick_features(expression: Sequence[Node], head: Node, quoted: Regions) -> t
         )
     root = above[-1] if above else head
     writer = [
+        f"writer,aim={aim},{head.upos}",
         f"writer,word={word}",
         f"writer,tag={head.upos},{head.deprel},{is_quoted}",
         f"writer,governor={head.relation},{governor}",
         f"writer,root={root.lemma},{root is head}",
-        f"writer,roles={sorted(roles.get(node, '') for node in nodes if node in roles)},{is_quoted}",
+        f"writer,roles={rivals},{is_quoted}",
         f"writer,speakers={sorted(speakers)},{is_quoted}",
         f"writer,words={min(len(expression), 4)},{head.upos}",
         *(f"writer,has={node.lemma}" for node in expression[:6]),
@@ -104,11 +130,41 @@ def quick_features(expression: Sequence[Node], head: Node, quoted: Regions) -> t
     return [*nodes, None], [*rows, writer]
 
 
-def certainty(holders: dict[Candidate, float], head: Node, quoted: Regions) -> float:
-    """The probability of the likeliest holder. In a quotation, all who would stand for its speaker count as one."""
-    speakers = sum(
-        probability
-        for node, probability in (holders.items() if quoted.hold(head.start) else ())
-        if not node or not quoted.hold(node.start) or node.form in FIRST_PERSON or node.form in SECOND_PERSON
-    )
-    return max(speakers, *holders.values())
+class Guess(NamedTuple):
+    """The quick pointer's answer for the expression with this head."""
+
+    head: Node
+    holders: Probabilities
+    is_sure: bool
+
+
+def _normalized(weights: Probabilities) -> Probabilities:
+    total = sum(weights.values())
+    return {node: weight / total for node, weight in weights.items()}
+
+
+def _guess(ranker: Ranker, opinion: Opinion, head: Node, forest: Forest, speech: Regions) -> Guess:
+    candidates, features = quick_features(opinion, head, forest, speech)
+    holders = dict(zip(candidates, ranker.probabilities(features), strict=True))
+    is_sure = False
+    if speech.hold(head.start):
+        # Everyone but a third party comes to the same answer, the speaker.
+        others = {node for node in candidates if node and speech.hold(node.start) and not is_voice(node)}
+        least = _LEAST_CERTAINTY
+        # The pointer learned from spans that are known to be someone's attitude. For the judgements that op-pair
+        # finds, it often takes a person who is spoken of for the judge, so a third party needs strong evidence.
+        if "targets" in opinion:
+            holders, least = _normalized(holders | {node: holders[node] * _THIRD_PARTY_ODDS for node in others}), 0.5
+        is_sure = sum(share for node, share in holders.items() if node not in others) > least
+    likely = {node: share for node, share in holders.items() if share >= _LEAST_PROBABILITY}
+    return Guess(head, likely, is_sure or max(holders.values()) >= _LEAST_CERTAINTY)
+
+
+def quick_guesses(ranker: Ranker, text: str, forest: Forest, opinions: Sequence[Opinion]) -> dict[int, Guess]:
+    """A guess for each opinion that covers a word, by the opinion's index."""
+    speech = speech_regions(text if opinions else "")
+    return {
+        i: _guess(ranker, opinion, head, forest, speech)
+        for i, opinion in enumerate(opinions)
+        if (head := forest.head(opinion))
+    }

@@ -3,48 +3,20 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
-from opinionkit.records.markup import plain
 from opinionkit.records.model import Offsets, Regions
 from opinionkit.records.tree import NOMINAL, Forest, Node
 from opinionkit.sources.names.coreference import Coreference
 from opinionkit.sources.names.entities import Entity
 from opinionkit.sources.names.words import SPEECH_VERBS, is_speaking
+from opinionkit.sources.quotations import quotation_form
 from opinionkit.sources.ranker import Features
 from opinionkit.syntax.pronouns import FIRST_PERSON, SECOND_PERSON
 
 _CHARACTERS_BACK, _CHARACTERS_ON = 1500, 400
 _MOST_BEFORE, _MOST_AFTER = 10, 5
-_LEAST_WORDS_OF_SPEECH = 7
-_MARKS = "\"'`\u00ab\u00bb \t"
 _LINE_BREAKS = re.compile(r"\n\s*\n|(?<=[.!?\"\u201d])[ \r]*\n|<(?:br|p)\b", re.IGNORECASE)
 _SIGNED = re.compile(r"[\s.,]*(?:--?|[\u2013\u2014\u2015~]|&[mn]dash;)\s*")
-
-
-class QuotationForm(NamedTuple):
-    """What a quotation looks like, apart from who stands near it."""
-
-    is_speech: bool
-    """False for a few words within the writer's own sentence, which may be a title or scare quotes."""
-    opening: str
-    """What comes before the first mark: a line break, a punctuation mark or "word"."""
-    ending: str
-    """The punctuation at the last mark, or "word"."""
-    words: list[str]
-
-
-def quotation_form(text: str, quotation: Offsets) -> QuotationForm:
-    """Describes a quotation by its own words and the characters beside it."""
-    start, end = quotation["start"], quotation["end"]
-    inside = plain(text[start:end]).strip(_MARKS)
-    before = plain(text[max(0, start - 12) : start]).rstrip(" \t")[-1:] or "\n"
-    opening = before if before in "\n:," else "." if before in '.!?"' else "word"
-    last = inside[-1:] if inside[-1:] and inside[-1] in ",.!?" else text[end : end + 1]
-    ending = {",": ",", ".": ".", "!": "?", "?": "?"}.get(last, "word")
-    words = inside.split()
-    is_apart = opening != "word" and (inside[-1:] in (",", ".", "!", "?") or opening == ":")
-    return QuotationForm(is_apart or len(words) >= _LEAST_WORDS_OF_SPEECH, opening, ending, words)
 
 
 class SpeakerCandidates:

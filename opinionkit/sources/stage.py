@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from opinionkit.errors import ModelError
 from opinionkit.files import FilePath
 from opinionkit.methods import SOURCE_METHODS
 from opinionkit.records.model import Opinion, Record, updated
@@ -30,9 +31,10 @@ class Sources(Stage):
         threads: int | None = None,
     ) -> None:
         chosen = METHODS[check_choice("method", method, SOURCE_METHODS)]
-        self._method = chosen(
-            Settings(SourceModel.load(model), SpeakerModel.load(speakers), rules, classifier, pointer)
-        )
+        settings = Settings(SourceModel.load(model), SpeakerModel.load(speakers), rules, classifier, pointer)
+        if chosen.uses_encoder and not (rules or settings.model.neural_rules):
+            raise ModelError(f"{model}: this model was trained with --paper-only; use --method joint")
+        self._method = chosen(settings)
         self._threads = threads if chosen.uses_encoder else 1
 
     def prepare(self, record: Mapping[str, Any]) -> Record:

@@ -47,6 +47,7 @@ def _word_vector(form: str) -> Floats:
 
 
 def raw_word_vectors(nodes: Sequence[Node]) -> Floats:
+    """The mean of each word's pretrained piece embeddings, a row for each word."""
     return np.array([_word_vector(node.form) for node in nodes])
 
 
@@ -61,14 +62,17 @@ class Autoencoder:
     bias: Floats
 
     def leaves(self, nodes: Sequence[Node]) -> Floats:
+        """The 100-dimensional vector of each word."""
         projected: Floats = (raw_word_vectors(nodes) - self.centre) @ self.projection
         return projected
 
     def parent(self, children: Floats) -> Floats:
+        """A node's vector, from its two children's vectors side by side."""
         encoded: Floats = np.tanh(children @ self.weights + self.bias)
         return encoded
 
     def embed(self, nodes: Sequence[Node]) -> Floats:
+        """The vector of an expression, from its first eight words. It is zero for no words."""
         if not nodes:
             return np.zeros(DIMENSIONS, np.float32)
         leaves = self.leaves(nodes[:MOST_WORDS])

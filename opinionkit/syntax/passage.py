@@ -2,11 +2,12 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
+from itertools import compress
 
 from opinionkit.neural.inputs import Window, word_windows
 from opinionkit.neural.vocabulary import Vocabulary
 from opinionkit.records.markup import PlainText, name_emoji
-from opinionkit.records.model import Offsets
+from opinionkit.records.model import Offsets, Regions
 from opinionkit.syntax.tokens import tokens
 
 
@@ -22,6 +23,12 @@ class Passage:
         self.spellings = [
             name_emoji(shown.text[token.start]) if token.spelling == ":)" else token.spelling for token in found
         ]
+
+    def drop(self, regions: Regions) -> None:
+        """Leaves out the tokens that start in these regions."""
+        kept = [not regions.hold(start) for start in self.starts]
+        self.starts, self.ends = list(compress(self.starts, kept)), list(compress(self.ends, kept))
+        self.spellings = list(compress(self.spellings, kept))
 
     def windows(self, vocabulary: Vocabulary) -> Iterable[tuple[int, Window]]:
         """The encoder's inputs for the passage, each with the index of its first token."""

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from typing import NamedTuple
 
 from opinionkit.records.markup import PlainText
-from opinionkit.records.model import Offsets, Regions
+from opinionkit.records.model import Offsets
 
 # PlainText has already made curly marks straight. An apostrophe inside a word or in "'90s" is no mark.
 _MARK = re.compile(r"""``|''|["\u00ab\u00bb]|(?<!\w)['`](?!\d|(?:em|n|till?|cause|tis|s)\b)|'(?!\w)""")
@@ -88,8 +88,3 @@ def direct_quotations(text: str) -> list[Offsets]:
         if not is_everything and (not found or start >= found[-1]["end"]):
             found.append({"start": start, "end": end})
     return found
-
-
-def quoted_regions(text: str) -> Regions:
-    """The direct quotations of a text, for asking whether a character is inside one."""
-    return Regions((each["start"], each["end"]) for each in direct_quotations(text))

@@ -78,3 +78,10 @@ def test_learning_reaches_through_latent_targets():
 def test_bad_truth(truth, message):
     with pytest.raises(InputError, match=message):
         learn_weights(parse_rules(RULES), choices(1)[0], truth)
+
+
+def test_a_fixed_rule_keeps_its_weight():
+    database, truth = choices()
+    good, noise, prior = learn_weights(parse_rules(RULES), database, {"Pick": truth}, fixed=["good"]).rules[:3]
+    assert good.weight == 1
+    assert noise.weight < 1 < prior.weight

@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from opinionkit.opinions.gender import CLEAR_GENDER
 from opinionkit.records.model import Regions
 from opinionkit.records.tree import Forest, Node
 from opinionkit.sources.names.descriptions import Descriptions, describes_someone, is_plural
-from opinionkit.sources.names.entities import CLEAR_GENDER, Entity, named_entities
+from opinionkit.sources.names.entities import Entity, named_entities
 from opinionkit.sources.names.proper import name_head, proper_name
 from opinionkit.sources.names.words import ORGANISATION_NOUNS, is_speaking
 from opinionkit.syntax.pronouns import FEMININE, MASCULINE, NEUTER, THIRD_PERSON_PLURAL
@@ -53,7 +54,11 @@ def _agreement(pronoun: Node, mention: _Mention) -> float | None:
         is_acting = pronoun.deprel == "nmod:poss" or is_speaking(pronoun) or _is_agent(pronoun)
         return {"organisation": 0.0, "other": -0.5}.get(entity.kind) if is_acting else None
     gender = entity.gender if form in FEMININE else -entity.gender
-    if entity.kind != "person" or gender < -CLEAR_GENDER:
+    if entity.kind != "person":
+        # The parser takes an unfamiliar name for a company's.
+        is_doubtful = entity.is_named and entity.kind != "plural" and not mention.node.kid("det")
+        return -2.5 if is_doubtful and mention.node.upos == "PROPN" and is_speaking(mention.node) else None
+    if gender < -CLEAR_GENDER:
         return None
     return 1.5 * min(gender, 0.5) - (0 if entity.is_named else 2.0 - 1.5 * is_speaking(mention.node))
 
@@ -99,7 +104,10 @@ class Coreference:
         """Titles and appositions say what else a named entity may be called, anywhere in the text."""
         entity = self._entities[head]
         nouns = [*head.kids("appos"), *(child for child in head.kids("compound") if child.upos == "NOUN")]
-        if head.parent and (head.relation == "appos" or (head.relation == "nsubj" and head.parent.kid("cop"))):
+        if head.parent and (
+            head.relation == "appos"
+            or (head.relation == "nsubj" and head.parent.kid("cop") and entity.kind != "plural")
+        ):
             nouns.append(head.parent)
         for noun in [*self._names[head].titles, *nouns]:
             is_role = noun not in self._names and noun.upos in ("NOUN", "PROPN") and not is_plural(noun)
@@ -134,7 +142,7 @@ class Coreference:
             elif entity := self._antecedent(pronoun, turn, len(self._mentions), None):
                 self._entities[pronoun] = entity
                 if pronoun.form in MASCULINE | FEMININE and abs(entity.gender) < 1:
-                    entity.gender += 0.25 if pronoun.form in FEMININE else -0.25
+                    entity.gender += 0.4 if pronoun.form in FEMININE else -0.4
                 self._mention(pronoun, entity, turn)
 
     def _mention(self, node: Node, entity: Entity, turn: int) -> None:
@@ -150,13 +158,15 @@ class Coreference:
     def _antecedent(self, pronoun: Node, turn: int, count: int, speaker: Entity | None) -> Entity | None:
         is_quoted = self._quoted.hold(pronoun.start)
         scores: dict[Entity, list[float]] = {}
+        ruled_out = speaker, self._entities.get(subject) if (subject := _other_argument(pronoun)) else None
         for mention in self._recent(turn, count, 1 if pronoun.form in NEUTER else _SENTENCES_BACK):
             agreement = _agreement(pronoun, mention)
-            if agreement is None or mention.entity is speaker or not _may_bind(pronoun, mention):
+            if agreement is None or mention.entity in ruled_out or not _may_bind(pronoun, mention):
                 continue
             score = mention.salience + agreement - _distance(pronoun, mention, turn)
             score -= 2.5 * (mention.is_quoted and not is_quoted)
             score += 1.0 * (is_speaking(pronoun) and is_speaking(_position(mention.node)) and not is_quoted)
+            score += 1.5 * _is_own_subject(pronoun, mention.node)
             scores.setdefault(mention.entity, []).append(score)
         # Someone who is mentioned often is a little likelier.
         totals = sorted(
@@ -169,6 +179,12 @@ class Coreference:
         return totals[0][1] if totals[0][0] > least else None
 
 
+def _other_argument(pronoun: Node) -> Node | None:
+    """The subject that an object cannot be: in "Reed blamed him", him is not Reed."""
+    is_object = pronoun.relation in ("obj", "iobj") and not pronoun.form.endswith(("self", "selves"))
+    return pronoun.parent.subject() if is_object and pronoun.parent else None
+
+
 def _may_bind(pronoun: Node, mention: _Mention) -> bool:
     """Whether grammar lets a pronoun mean a word of its own sentence."""
     node = _position(mention.node)
@@ -177,10 +193,13 @@ def _may_bind(pronoun: Node, mention: _Mention) -> bool:
     if node.index > pronoun.index:
         # In "In his speech, Reed attacked the plan", the name comes second.
         return mention.salience == _MAIN_SUBJECT and _salience(pronoun) != _MAIN_SUBJECT
-    if pronoun.deprel == "nmod:poss":
-        return node is not pronoun.parent
-    # In "Reed blamed him", him is not Reed.
-    return node.parent is not pronoun.parent or pronoun.form.endswith(("self", "selves")) or node.relation == "obl"
+    return node is not pronoun.parent
+
+
+def _is_own_subject(pronoun: Node, node: Node) -> bool:
+    """Whether a word is the subject of the clause that a possessive is in, as in "after Reed threw his support"."""
+    owned = pronoun.parent if pronoun.deprel == "nmod:poss" else None
+    return owned is not None and node.relation == "nsubj" and node.parent is owned.parent
 
 
 def _distance(pronoun: Node, mention: _Mention, turn: int) -> float:

@@ -3,18 +3,18 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from opinionkit.opinions.gender import CLEAR_GENDER, noun_gender
+from opinionkit.opinions.nouns import animate_nouns, noun_kind
 from opinionkit.records.markup import plain
 from opinionkit.records.tree import Node
-from opinionkit.sources.names.entities import CLEAR_GENDER, Entity, Kind
+from opinionkit.sources.names.entities import Entity, Kind
 from opinionkit.sources.names.proper import bare
 from opinionkit.sources.names.words import (
     ABBREVIATED_TITLES,
     EPITHETS,
     OFFICES,
     ORGANISATION_NOUNS,
-    animate_nouns,
     is_speaking,
-    noun_gender,
 )
 
 _DESCRIPTION = frozenset({"amod", "compound", "flat"})
@@ -30,9 +30,7 @@ def is_plural(noun: Node) -> bool:
 
 def describes_someone(noun: Node) -> bool:
     """Whether a common noun can stand for a holder."""
-    return (
-        noun.lemma in animate_nouns() or noun.lemma in ORGANISATION_NOUNS or _role(noun) in OFFICES or is_speaking(noun)
-    )
+    return _singular_kind(noun) != "other" or is_speaking(noun)
 
 
 def _role(noun: Node) -> str:
@@ -45,12 +43,18 @@ def _modifiers(noun: Node) -> set[str]:
     return found | {"prime"} if noun.form == "pm" else found
 
 
-def _kind(noun: Node) -> Kind:
-    if is_plural(noun):
-        return "plural"
+def _singular_kind(noun: Node) -> Kind:
     if noun.lemma in ORGANISATION_NOUNS:
         return "organisation"
-    return "person" if noun.lemma in animate_nouns() or _role(noun) in OFFICES else "other"
+    if _role(noun) in OFFICES or noun.lemma in EPITHETS or noun.form in _PLURALS:
+        return "person"
+    # WordNet has a sense of "year" that is a group, and one of "case" that is a person.
+    kind = noun_kind(noun.lemma)[0] if noun.lemma in animate_nouns() else None
+    return "person" if kind == "person" else "organisation" if kind == "group" else "other"
+
+
+def _kind(noun: Node) -> Kind:
+    return "plural" if is_plural(noun) else _singular_kind(noun)
 
 
 class Descriptions:

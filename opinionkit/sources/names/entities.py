@@ -5,21 +5,19 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from opinionkit.opinions.gender import CLEAR_GENDER, name_gender, noun_gender
+from opinionkit.opinions.nouns import animate_nouns
 from opinionkit.records.tree import Node
 from opinionkit.sources.names.proper import ProperName, bare
 from opinionkit.sources.names.words import (
     LEGAL_FORMS,
     NAME_SUFFIXES,
     ORGANISATION_NOUNS,
-    animate_nouns,
     is_speaking,
-    name_gender,
-    noun_gender,
 )
 
 Kind = Literal["person", "organisation", "plural", "other"]
-# A gender this far on the wrong side rules a person out.
-CLEAR_GENDER = 0.3
+_PEOPLES = ("ans", "ats", "ists", "ims", "is", "ies", "nos")
 _SMALL_WORDS = frozenset({"of", "for", "and", "the", "on", "&"})
 
 
@@ -54,20 +52,21 @@ def _entity(uses: Uses) -> Entity:
     trusted = [name for node, name in uses if not _is_in_headline(node)] or names
     fullest = max(trusted, key=lambda name: (len(name.words), not name.text.isupper()))
     is_plural = any(node.form == f"{node.lemma}s" or node.form.endswith("ies") for node, _ in uses)
-    is_group = is_plural and len(fullest.words) == 1 and uses[0][0].lemma in animate_nouns()
-    if _is_persons(uses) and (not is_group or any(name.titles for name in names)):
-        guessed = name_gender(fullest.words[0]) if len(fullest.words) > 1 else 0
+    is_group = is_plural and (uses[0][0].lemma in animate_nouns() or fullest.words[-1].endswith(_PEOPLES))
+    if _is_persons(uses) and (not is_group or len(fullest.words) > 1 or any(name.titles for name in names)):
+        guessed = 0.8 * name_gender(fullest.words[0]) if len(fullest.words) > 1 else 0
         titled = _title_gender(names)
         if len(fullest.words) == 1 and not any(name.titles for name in names):
             guessed = name_gender(fullest.words[0]) / 2
         return Entity(fullest.text, "person", gender=max(-1, min(1, titled)) or guessed)
-    if is_plural:
+    if is_group:
         return Entity(fullest.text, "plural")
     tag = Counter(name.tag for name in names).most_common(1)[0][0]
     # The parser takes "the Camry" for an organisation too, but few of those have an article and so plain a name.
     is_plain = len(fullest.words) < 3 and not fullest.text.isupper() and fullest.words[-1] not in ORGANISATION_NOUNS
     is_product = is_plain and any(name.has_article for name in names) and not any(is_speaking(node) for node, _ in uses)
-    return Entity(fullest.text, "organisation" if tag in ("ORG", None) and not is_product else "other")
+    is_model = len(fullest.text) < 2 or any(map(str.isdigit, fullest.text))
+    return Entity(fullest.text, "organisation" if tag in ("ORG", None) and not (is_product or is_model) else "other")
 
 
 def _surname(words: tuple[str, ...]) -> str:
@@ -127,7 +126,9 @@ class _Directory:
 def _short_forms(words: tuple[str, ...], head: Node) -> set[tuple[str, ...]]:
     """An organisation's initials, its name without "Inc", and "Times" for "New York Times"."""
     long_words = [word for word in words if word not in _SMALL_WORDS]
-    forms = {("".join(word[0] for word in each),) for each in (words, long_words) if len(each) > 1}
+    forms: set[tuple[str, ...]] = {
+        ("".join(word[0] for word in each),) for each in (words, long_words) if len(each) > 1
+    }
     core = words
     while len(core) > 1 and core[-1] in LEGAL_FORMS:
         core = core[:-1]
@@ -144,11 +145,20 @@ def named_entities(names: Mapping[Node, ProperName]) -> dict[Node, Entity]:
     for node, name in names.items():
         by_words[name.words].append((node, name))
     endings = {words[-2:] for words, uses in by_words.items() if len(words) > 2 and _is_persons(uses)}
+    first_names = {words[0] for words, uses in by_words.items() if len(words) > 1 and _is_persons(uses)}
     short = {
         words: uses
         for words, uses in by_words.items()
         if len(words) == 1 or (words in endings and words[-1] not in NAME_SUFFIXES)
     }
+    # In "Crooked Hillary" the name is a first name.
+    for words in [each for each in by_words if each[-1] in first_names and each not in short]:
+        if (
+            len(words) == 2
+            and _is_persons(by_words[words])
+            and abs(name_gender(words[0])) < CLEAR_GENDER < abs(name_gender(words[1]))
+        ):
+            short[words[1:]] = short.get(words[1:], []) + by_words.pop(words)
     directory = _Directory({words: uses for words, uses in by_words.items() if words not in short})
     entities = directory.entities
     for words, uses in short.items():

@@ -56,6 +56,13 @@ def _extent(head: Node, members: list[Node]) -> list[Node]:
     """The words from the first member to the last, and any that a hyphen joins to them."""
     sentence, near = head.sentence, [node.index for node in members if abs(node.index - head.index) < _LONGEST_NAME]
     first, last = min(near), max(near)
+    # The parser may take the party of "Ted Cruz, R-Texas" for more of his name.
+    breaks = (
+        i - 1
+        for i in range(head.index + 1, last)
+        if sentence[i].form in ",(" and bare(sentence[i + 1]) not in NAME_SUFFIXES
+    )
+    last = next(breaks, last)
 
     def is_joined(left: int) -> bool:
         if left < 0 or left + 2 >= len(sentence) or sentence[left + 1].form != "-":
@@ -86,7 +93,7 @@ def _organisation_words(head: Node) -> list[Node]:
 
 def proper_name(text: str, head: Node) -> ProperName | None:
     """The name that a word heads. None for a common noun, a date, or a title alone such as "the Prime Minister"."""
-    if head.upos != "PROPN" or bare(head) in TIMES:
+    if head.upos != "PROPN" or bare(head) in TIMES or not (_is_capitalised(head) or "entity" in head.word):
         return None
     flat, tag = head.kids("flat", "goeswith"), head.word.get("entity")
     modifiers = head.kids("compound", "nmod:desc")

@@ -12,6 +12,7 @@ _CREDIT = (
 
 
 def write_animate_nouns(data: Path, output: Path) -> None:
+    """Writes the one-word nouns, one a line, after a line of credit."""
     nouns = {
         noun
         for _, text in archived(data / "lexicons/wordnet-animate.tar.gz", "*.yaml")

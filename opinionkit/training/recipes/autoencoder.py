@@ -61,11 +61,13 @@ class Unfolding:
         return vector, backward
 
     def run(self, shape: Shape) -> None:
+        """Fills in `loss` and `gradients` for trees of this shape."""
         vector, backward = self._fold(shape)
         backward(np.zeros_like(vector))
 
 
 def train_autoencoder(expressions: Sequence[Sequence[Node]], seed: int) -> Autoencoder:
+    """An autoencoder fitted to these expressions by AdaGrad."""
     rng = np.random.default_rng(seed)
     words = raw_word_vectors(list({node.form: node for nodes in expressions for node in nodes}.values()))
     components = PCA(min(DIMENSIONS, len(words)), svd_solver="full").fit(words)

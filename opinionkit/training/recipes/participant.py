@@ -41,6 +41,7 @@ def _is_speakers(opinion: Opinion, forest: Forest) -> bool:
 
 
 def train_participant(records: Sequence[Record], output: FilePath, seed: int, paper_only: bool) -> None:
+    """Writes the autoencoder and the three SVMs. With `paper_only`, the one that needs the pointer is left out."""
     forests = [Forest(record) for record in records]
     pairs = [
         (opinion, forest.nodes(opinion))

@@ -26,6 +26,8 @@ _AFTER_HEAD = frozenset("of in from at for on with to who which that whose and o
 
 @dataclass
 class Expression:
+    """The tokens of an opinion expression, and the outputs that are its holder."""
+
     tokens: range
     holders: list[int]
     """Outputs that are right: 0 for the writer, or one more than a token's index."""
@@ -34,6 +36,8 @@ class Expression:
 
 @dataclass
 class Example:
+    """A sentence as the encoder reads it, with its expressions."""
+
     window: Window
     expressions: list[Expression]
 
@@ -66,12 +70,15 @@ def _examples(records: Iterable[Record]) -> list[Example]:
 
 
 class PointerModel(nn.Module):
+    """The encoder, and a head that scores each word against an expression."""
+
     def __init__(self) -> None:
         super().__init__()
         self.encoder = Encoder(BASE, {"expression": WIDTH, "holder": WIDTH}, marks=1, frozen=2)
         self.pair = PairHead(WIDTH, 1)
 
     def forward(self, batch: Sequence[Example]) -> Tensor:
+        """The loss of a batch: the holder's phrase should get the probability, and within it the head."""
         outputs = self.encoder([example.window for example in batch])
         losses = []
         for example, vectors, holders in zip(batch, outputs["expression"], outputs["holder"], strict=True):
@@ -85,6 +92,7 @@ class PointerModel(nn.Module):
 
 
 def train_pointer(data: Path, output: Path, seed: int, epochs: int = 3) -> None:
+    """Trains the pointer on the corpora in `data`, and writes it as int8 ONNX."""
     rng = seeded(seed)
     news = _examples(record for record in read_mpqa(data / "mpqa") if mpqa_part(record) == "train")
     forum = _examples(forum_sentences())

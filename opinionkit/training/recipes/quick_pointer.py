@@ -8,15 +8,16 @@ from opinionkit.records.model import Record, all_sources, is_within
 from opinionkit.records.stage import thread_map
 from opinionkit.records.tree import Forest
 from opinionkit.records.validation import checked
+from opinionkit.sources.candidates import target_heads
 from opinionkit.sources.pointer import Pointer
 from opinionkit.sources.quick import quick_features
+from opinionkit.sources.quotations import speech_regions
 from opinionkit.sources.stored import save_arrays
-from opinionkit.syntax.quotes import quoted_regions
 from opinionkit.training.corpora.splits import is_for_tuning
 from opinionkit.training.recipes.participant import with_gold_sources
 from opinionkit.training.recipes.ranking import Choice, fit_ranker, texts_hash
 
-_PENALTY = 1.0
+_PENALTY = 2.0
 
 
 def _has_gold(record: Mapping[str, Any]) -> bool:
@@ -30,15 +31,17 @@ def with_opinions(record: Mapping[str, Any]) -> Record:
 
 def pointer_choices(record: Record, pointer: Pointer) -> Iterator[Choice]:
     """An example for each opinion whose holder is among the candidates."""
-    text, forest, quoted = record["text"], Forest(record), quoted_regions(record["text"])
+    text, forest, quoted = record["text"], Forest(record), speech_regions(record["text"])
     pointings = [] if _has_gold(record) else pointer(text, forest, record["opinions"])
     for i, opinion in enumerate(record["opinions"]):
         if head := forest.head(opinion):
-            candidates, features = quick_features(forest.nodes(opinion), head, quoted)
-            shares = [
-                pointings[i].holders.get(node, 0) if pointings else is_within(node and node.word, all_sources(opinion))
-                for node in candidates
-            ]
+            candidates, features = quick_features(opinion, head, forest, quoted)
+            if pointings:
+                # Whoever is judged is no candidate, so the others share all that the pointer leaves them.
+                judged = sum(pointings[i].holders.get(node, 0) for node in target_heads(opinion, forest))
+                shares = [pointings[i].holders.get(node, 0) / max(1 - judged, 1e-3) for node in candidates]
+            else:
+                shares = [is_within(node.word if node else None, all_sources(opinion)) for node in candidates]
             if sum(shares) > 0.5:
                 yield Choice(features, shares)
 

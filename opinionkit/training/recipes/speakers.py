@@ -1,5 +1,6 @@
 """The recipe for quotations: a ranker of speakers, then the rules' weights on records that it has not seen."""
 
+import random
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from importlib.resources import files
@@ -8,17 +9,22 @@ from typing import Any
 from opinionkit.files import FilePath
 from opinionkit.psl import learn_weights, parse_rules
 from opinionkit.records.attributions import gold_attributions, sources_at
-from opinionkit.records.model import Record, overlap
+from opinionkit.records.model import Offsets, Record, overlap
+from opinionkit.records.tree import Node
 from opinionkit.records.validation import checked
 from opinionkit.sources.atoms import Question, database
 from opinionkit.sources.document import Document
 from opinionkit.sources.methods import Neural, Settings
 from opinionkit.sources.model import SourceModel, SpeakerModel
+from opinionkit.sources.names.words import is_speaking
+from opinionkit.sources.quotations import quotation_form
 from opinionkit.sources.ranker import Ranker
+from opinionkit.syntax.pronouns import FEMININE, MASCULINE
 from opinionkit.training.corpora.splits import is_for_tuning
 from opinionkit.training.recipes.ranking import Choice, fit_ranker, texts_hash
 
 _PENALTY = 1.5
+_UNATTRIBUTED_SHARE = 0.15
 
 
 def with_attributions(record: Mapping[str, Any]) -> Record:
@@ -27,19 +33,41 @@ def with_attributions(record: Mapping[str, Any]) -> Record:
     return checked(record, needs=("sentences", "opinions"))
 
 
-def speaker_choices(record: Record) -> Iterator[Choice]:
-    """An example for each quotation whose speaker is among the candidates, or that is attributed to nobody."""
+def _choice(
+    document: Document, quotation: Offsets, nodes: list[Node], right: list[Node], previous: Node | None
+) -> Choice:
+    features = document.speaker_candidates.features(quotation, nodes, previous)
+    return Choice(features, [*(node in right for node in nodes), not right])
+
+
+def speaker_choices(record: Record, rng: random.Random) -> Iterator[Choice]:
+    """An example for each quotation whose speaker is a candidate, and variants for the cases that the news lacks."""
     document, attributions, previous = Document(record, Ranker({})), gold_attributions(record), None
     for quotation in document.quotations:
         sources = sources_at(attributions, (quotation["start"] + quotation["end"]) // 2)
-        nodes = document.speaker_candidates.near(quotation, previous)
+        nodes, form = document.speaker_candidates.near(quotation, previous), quotation_form(record["text"], quotation)
         heads = [document.forest.head(source) for source in sources]
         inside = [node for node in nodes if any(overlap(node.word, source) for source in sources)]
         right = [node for node in nodes if node in heads] or inside[:1]
-        if right or not sources:
-            features = document.speaker_candidates.features(quotation, nodes, previous)
-            yield Choice(features, [*(node in right for node in nodes), not sources])
+        # A whole quotation without a source is one that the corpus has missed.
+        if right or not (sources or (form.is_speech and form.opening != "word")):
+            yield _choice(document, quotation, nodes, right, previous)
+        if right and form.is_speech:
+            # A short text often opens with a quotation that has no "said" of its own.
+            if previous and right[0].sentence is not document.forest.tree(
+                document.forest.sentence_at(quotation["end"] - 1)
+            ):
+                yield _choice(document, quotation, nodes, right, None)
+            # A forum post quotes another post without saying whose it is.
+            if rng.random() < _UNATTRIBUTED_SHARE:
+                things = [node for node in nodes if not _could_be_quoted(document, node)]
+                yield _choice(document, quotation, things, [], None)
         previous = right[0] if right else previous
+
+
+def _could_be_quoted(document: Document, node: Node) -> bool:
+    entity = document.coreference.entity(node)
+    return is_speaking(node) or node.form in MASCULINE | FEMININE or (entity is not None and entity.kind == "person")
 
 
 def _labelled_questions(method: Neural, record: Record) -> Iterator[tuple[Question, list[float]]]:
@@ -58,8 +86,8 @@ def _labelled_questions(method: Neural, record: Record) -> Iterator[tuple[Questi
 
 def train_speakers(records: Sequence[Record], output: FilePath, seed: int) -> None:
     """Writes the model for `op-sources --speakers`."""
-    tuning = [record for record in records if is_for_tuning(record)]
-    choices = [choice for record in records if not is_for_tuning(record) for choice in speaker_choices(record)]
+    rng, tuning = random.Random(seed), [record for record in records if is_for_tuning(record)]
+    choices = [choice for record in records if not is_for_tuning(record) for choice in speaker_choices(record, rng)]
     rules = files("opinionkit.sources").joinpath("quotations.psl").read_bytes()
     model, shipped = SpeakerModel(fit_ranker(choices, _PENALTY), rules), SourceModel.load(None)
     method = Neural(Settings(shipped, model))
