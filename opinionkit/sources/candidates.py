@@ -36,6 +36,12 @@ def target_heads(opinion: Opinion, forest: Forest) -> set[Node]:
     return {name_head(head) for target in opinion.get("targets", ()) if (head := forest.head(target))}
 
 
+def is_place_or_time(node: Node) -> bool:
+    """Whether a word only says where or when, as in "in Florida" and "last month"."""
+    is_place = node.word.get("entity") == "LOC" and node.marker() in ("in", "at")
+    return is_place or node.deprel in ("obl:unmarked", "obl:tmod")
+
+
 def entities_near(head: Node) -> list[Node]:
     """The entities of a word's sentence, or of the nearest part of a very long one."""
     nearby = head.sentence[max(0, head.index - _WORDS_AROUND) : head.index + _WORDS_AROUND]

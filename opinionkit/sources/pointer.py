@@ -13,7 +13,7 @@ from opinionkit.neural.network import Floats, network
 from opinionkit.probability import softmax
 from opinionkit.records.model import Opinion
 from opinionkit.records.tree import Forest, Node
-from opinionkit.sources.candidates import Probabilities, target_heads
+from opinionkit.sources.candidates import Probabilities, is_place_or_time, target_heads
 from opinionkit.sources.names.proper import name_head
 from opinionkit.sources.pruning import needless_words
 from opinionkit.sources.quick import quick_guesses, shipped_ranker
@@ -85,7 +85,9 @@ class Pointer:
                 passage.drop(needless_words([guesses[i].head for i in members], needed))
             for i, pointing in self._read(passage, forest, {i: opinions[i] for i in members}):
                 if i in guesses:
-                    pointing.holders = _without(pointing.holders, target_heads(opinions[i], forest), guesses[i].holders)
+                    pointing.holders = _plausible(
+                        pointing.holders, target_heads(opinions[i], forest), guesses[i].holders
+                    )
                 pointings[i] = pointing
         return pointings
 
@@ -106,10 +108,12 @@ class Pointer:
         return vector, softmax(self._network.pair_scores("pair", vector, outputs["holder"], buckets)[:, 0])
 
 
-def _without(holders: Probabilities, targets: set[Node], fallback: Probabilities) -> Probabilities:
-    """The probabilities, with what the targets had shared out as in `fallback`."""
-    freed = sum(holders.get(target, 0) for target in targets)
-    kept = {node: share for node, share in holders.items() if node not in targets}
+def _plausible(holders: Probabilities, targets: set[Node], fallback: Probabilities) -> Probabilities:
+    """The probabilities, with those of targets, places and times shared out as in `fallback`."""
+    kept = {
+        node: share for node, share in holders.items() if not node or not (node in targets or is_place_or_time(node))
+    }
+    freed = sum(share for node, share in holders.items() if node not in kept)
     return kept | {node: kept.get(node, 0) + freed * share for node, share in fallback.items()} if freed else kept
 
 

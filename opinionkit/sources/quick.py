@@ -12,6 +12,7 @@ from opinionkit.sources.candidates import (
     Probabilities,
     dominating_phrases,
     is_entity,
+    is_place_or_time,
     is_voice,
     semantic_agents,
     syntactic_agents,
@@ -26,8 +27,8 @@ from opinionkit.syntax.pronouns import FIRST_PERSON
 _WORDS_AROUND = 60
 _LONGEST_PATH = 5
 _LEAST_PROBABILITY = 0.02
-_LEAST_CERTAINTY = 0.9
-_THIRD_PARTY_ODDS = 0.25
+_LEAST_CERTAINTY = 0.87
+_THIRD_PARTY_ODDS = 0.15
 
 
 @cache
@@ -54,7 +55,7 @@ def _could_hold(node: Node, head: Node) -> bool:
     if node.relation in ("compound", "amod"):
         # As in "the US stance".
         return node.parent is head and is_entity(node)
-    if node.deprel == "nmod:desc" or node.antecedent() is not node:
+    if node.deprel == "nmod:desc" or node.antecedent() is not node or is_place_or_time(node):
         return False
     return is_entity(node) or (node.upos in NOMINAL and (node.relation == "nsubj" or node.marker() == "according to"))
 

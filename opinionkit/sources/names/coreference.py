@@ -6,7 +6,7 @@ from typing import NamedTuple
 from opinionkit.opinions.gender import CLEAR_GENDER
 from opinionkit.records.model import Regions
 from opinionkit.records.tree import Forest, Node
-from opinionkit.sources.names.descriptions import Descriptions, describes_someone, is_plural
+from opinionkit.sources.names.descriptions import Descriptions, describes_person, describes_someone, is_plural
 from opinionkit.sources.names.entities import Entity, named_entities
 from opinionkit.sources.names.proper import name_head, proper_name
 from opinionkit.sources.names.words import ORGANISATION_NOUNS, is_speaking
@@ -77,7 +77,7 @@ class Coreference:
             node: name
             for sentence in sentences
             for node in sentence
-            if node.upos == "PROPN" and name_head(node) is node and (name := proper_name(text, node))
+            if node.upos in ("PROPN", "NOUN") and name_head(node) is node and (name := proper_name(text, node))
         }
         self._entities = named_entities(self._names)
         self._descriptions = Descriptions(text)
@@ -109,9 +109,10 @@ class Coreference:
             or (head.relation == "nsubj" and head.parent.kid("cop") and entity.kind != "plural")
         ):
             nouns.append(head.parent)
-        for noun in [*self._names[head].titles, *nouns]:
+        titles = self._names[head].titles
+        for noun in [*titles, *nouns]:
             is_role = noun not in self._names and noun.upos in ("NOUN", "PROPN") and not is_plural(noun)
-            if is_role and (noun.lemma not in ORGANISATION_NOUNS or entity.kind != "person"):
+            if is_role and (entity.kind != "person" or noun in titles or describes_person(noun)):
                 self._descriptions.learn(entity, noun)
                 self._entities.setdefault(noun, entity)
         if entity.kind == "organisation" and head.form in ORGANISATION_NOUNS:
@@ -165,7 +166,8 @@ class Coreference:
                 continue
             score = mention.salience + agreement - _distance(pronoun, mention, turn)
             score -= 2.5 * (mention.is_quoted and not is_quoted)
-            score += 1.0 * (is_speaking(pronoun) and is_speaking(_position(mention.node)) and not is_quoted)
+            goes_on_speaking = is_speaking(pronoun) and is_speaking(_position(mention.node)) and turn - mention.turn < 2
+            score += 1.0 * (goes_on_speaking and not is_quoted)
             score += 1.5 * _is_own_subject(pronoun, mention.node)
             scores.setdefault(mention.entity, []).append(score)
         # Someone who is mentioned often is a little likelier.

@@ -33,6 +33,11 @@ def describes_someone(noun: Node) -> bool:
     return _singular_kind(noun) != "other" or is_speaking(noun)
 
 
+def describes_person(noun: Node) -> bool:
+    """Whether a common noun can be said of one person, as "lawyer" can."""
+    return _singular_kind(noun) == "person" or (noun.lemma in animate_nouns() and _singular_kind(noun) == "other")
+
+
 def _role(noun: Node) -> str:
     word = bare(noun) if noun.upos == "PROPN" else noun.lemma.replace(".", "")
     return ABBREVIATED_TITLES.get(word, word)

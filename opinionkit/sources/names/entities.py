@@ -10,6 +10,7 @@ from opinionkit.opinions.nouns import animate_nouns
 from opinionkit.records.tree import Node
 from opinionkit.sources.names.proper import ProperName, bare
 from opinionkit.sources.names.words import (
+    DOCUMENTS_AND_EVENTS,
     LEGAL_FORMS,
     NAME_SUFFIXES,
     ORGANISATION_NOUNS,
@@ -65,8 +66,8 @@ def _entity(uses: Uses) -> Entity:
     # The parser takes "the Camry" for an organisation too, but few of those have an article and so plain a name.
     is_plain = len(fullest.words) < 3 and not fullest.text.isupper() and fullest.words[-1] not in ORGANISATION_NOUNS
     is_product = is_plain and any(name.has_article for name in names) and not any(is_speaking(node) for node, _ in uses)
-    is_model = len(fullest.text) < 2 or any(map(str.isdigit, fullest.text))
-    return Entity(fullest.text, "organisation" if tag in ("ORG", None) and not (is_product or is_model) else "other")
+    is_thing = len(fullest.text) < 2 or any(map(str.isdigit, fullest.text)) or fullest.words[-1] in DOCUMENTS_AND_EVENTS
+    return Entity(fullest.text, "organisation" if tag in ("ORG", None) and not (is_product or is_thing) else "other")
 
 
 def _surname(words: tuple[str, ...]) -> str:

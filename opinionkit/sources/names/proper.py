@@ -52,17 +52,20 @@ def _is_capitalised(node: Node) -> bool:
     return node.word["text"][0].isupper()
 
 
+def _ends_name(head: Node, index: int) -> bool:
+    """The parser may take a verb, or the party in "Ted Cruz, R-Texas", for more of a name."""
+    node, following = head.sentence[index], head.sentence[min(index + 1, len(head.sentence) - 1)]
+    if node.form in (",", "("):
+        return bare(following) not in NAME_SUFFIXES
+    # "Van", "bin" and "of" are short.
+    return _is_capitalised(head) and node.word["text"].islower() and len(node.form) > 3
+
+
 def _extent(head: Node, members: list[Node]) -> list[Node]:
     """The words from the first member to the last, and any that a hyphen joins to them."""
     sentence, near = head.sentence, [node.index for node in members if abs(node.index - head.index) < _LONGEST_NAME]
     first, last = min(near), max(near)
-    # The parser may take the party of "Ted Cruz, R-Texas" for more of his name.
-    breaks = (
-        i - 1
-        for i in range(head.index + 1, last)
-        if sentence[i].form in ",(" and bare(sentence[i + 1]) not in NAME_SUFFIXES
-    )
-    last = next(breaks, last)
+    last = next((i - 1 for i in range(head.index + 1, last + 1) if _ends_name(head, i)), last)
 
     def is_joined(left: int) -> bool:
         if left < 0 or left + 2 >= len(sentence) or sentence[left + 1].form != "-":
@@ -93,7 +96,8 @@ def _organisation_words(head: Node) -> list[Node]:
 
 def proper_name(text: str, head: Node) -> ProperName | None:
     """The name that a word heads. None for a common noun, a date, or a title alone such as "the Prime Minister"."""
-    if head.upos != "PROPN" or bare(head) in TIMES or not (_is_capitalised(head) or "entity" in head.word):
+    signs = (head.upos == "PROPN") + _is_capitalised(head) + ("entity" in head.word)
+    if signs < 2 or bare(head) in TIMES:
         return None
     flat, tag = head.kids("flat", "goeswith"), head.word.get("entity")
     modifiers = head.kids("compound", "nmod:desc")

@@ -41,6 +41,10 @@ ORGANISATION_NOUNS = frozenset(
 )
 # What "Acme Motor Company" may lose and still be Acme.
 LEGAL_FORMS = frozenset("inc corp corporation co company ltd llc plc group motor motors party news".split())
+# The last words of names that the parser takes for organisations'.
+DOCUMENTS_AND_EVENTS = frozenset(
+    "act agreement amendment bill constitution day deal law plan program treaty war".split()
+)
 TIMES = frozenset(
     "monday tuesday wednesday thursday friday saturday sunday january february march july september october november"
     " december jan feb aug sept oct nov dec".split()
