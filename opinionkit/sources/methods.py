@@ -50,7 +50,7 @@ class Holder(NamedTuple):
 
 
 @dataclass
-class Reading:
+class ClassifiedRecord:
     """One record's opinions, each with `participant`, and the pointer's answers if the method uses it."""
 
     document: Document
@@ -58,7 +58,7 @@ class Reading:
     pointings: Sequence[Pointing] = ()
 
 
-class Method(ABC):
+class SourceMethod(ABC):
     """What every method does: classify each opinion, and collect the paper's atoms for it."""
 
     finds_opinions = False
@@ -76,10 +76,10 @@ class Method(ABC):
         """The record with the opinions whose holders are wanted."""
         return record
 
-    def read(self, record: Record) -> Reading:
+    def read(self, record: Record) -> ClassifiedRecord:
         """The slow part of the work on a record. Several threads may run it at once."""
         document = Document(record, self._speakers.ranker)
-        return Reading(document, self._classified(document, record["opinions"]))
+        return ClassifiedRecord(document, self._classified(document, record["opinions"]))
 
     def _classified(
         self, document: Document, opinions: list[Opinion], pointings: Sequence[Pointing] = ()
@@ -89,7 +89,7 @@ class Method(ABC):
         classified = self._classifier.classified(document.text, document.forest, opinions, pointings)
         return [old if "participant" in old else new for old, new in zip(opinions, classified, strict=True)]
 
-    def questions(self, reading: Reading) -> list[Question]:
+    def questions(self, reading: ClassifiedRecord) -> list[Question]:
         """The atoms of each opinion."""
         return [paper_question(opinion, reading.document.forest, self._holder_crf) for opinion in reading.opinions]
 
@@ -98,7 +98,7 @@ class Method(ABC):
         """The holders of each opinion, the best first."""
 
 
-class AllCandidates(Method):
+class AllCandidates(SourceMethod):
     """The paper's first baseline: every candidate."""
 
     lists_sources = True
@@ -128,7 +128,7 @@ class Pipeline(AllCandidates):
         return question.proposed_by(["CRF"]) if question.participation > 0 else [None]
 
 
-class Joint(Method):
+class Joint(SourceMethod):
     """The paper's model: the candidate to which PSL gives the highest `Source`."""
 
     def __init__(self, settings: Settings) -> None:
@@ -191,13 +191,13 @@ class JointWithPointer(Joint):
     def _rules(self, settings: Settings) -> bytes:
         return settings.model.neural_rules
 
-    def read(self, record: Record) -> Reading:
+    def read(self, record: Record) -> ClassifiedRecord:
         document = Document(record, self._speakers.ranker)
         pointings = self._pointer(document.text, document.forest, record["opinions"])
         opinions = self._classified(document, record["opinions"], pointings if self._shares_pointer else ())
-        return Reading(document, opinions, pointings)
+        return ClassifiedRecord(document, opinions, pointings)
 
-    def questions(self, reading: Reading) -> list[Question]:
+    def questions(self, reading: ClassifiedRecord) -> list[Question]:
         questions = super().questions(reading)
         for question, pointing in zip(questions, reading.pointings, strict=True):
             add_pointer_atoms(question, pointing)
@@ -212,7 +212,7 @@ class Neural(JointWithPointer):
     def _rules(self, settings: Settings) -> bytes:
         return super()._rules(settings) + settings.speakers.rules
 
-    def questions(self, reading: Reading) -> list[Question]:
+    def questions(self, reading: ClassifiedRecord) -> list[Question]:
         questions = super().questions(reading)
         for opinion, question in zip(reading.opinions, questions, strict=True):
             if speech := reading.document.speech_at(opinion["start"]):
@@ -220,7 +220,7 @@ class Neural(JointWithPointer):
         return questions
 
 
-METHODS: dict[str, type[Method]] = {
+METHODS: dict[str, type[SourceMethod]] = {
     "neural": Neural,
     "joint": Joint,
     "auto-joint": AutoJoint,

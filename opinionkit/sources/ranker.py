@@ -1,6 +1,5 @@
 """A log-linear model that chooses one of several candidates by their features."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import repeat
@@ -8,6 +7,7 @@ from typing import Self
 
 import numpy as np
 
+from opinionkit.probability import softmax
 from opinionkit.sources.stored import Arrays
 
 RANKER_ARRAYS = ("features", "weights")
@@ -25,10 +25,8 @@ class Ranker:
     def probabilities(self, candidates: Features) -> list[float]:
         """The softmax of the candidates' summed weights."""
         logits = [sum(map(self.weights.get, features, repeat(0.0))) for features in candidates]
-        highest = max(logits)
-        raised = [math.exp(logit - highest) for logit in logits]
-        total = sum(raised)
-        return [each / total for each in raised]
+        probabilities: list[float] = softmax(np.array(logits)).tolist()
+        return probabilities
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> Self:
