@@ -32,8 +32,13 @@ def is_voice(node: Node) -> bool:
 
 
 def target_heads(opinion: Opinion, forest: Forest) -> set[Node]:
-    """The heads of an opinion's targets. Whoever is judged is not the judge."""
-    return {name_head(head) for target in opinion.get("targets", ()) if (head := forest.head(target))}
+    """The heads of an opinion's targets, for whoever is judged is not the judge.
+
+    A verb's agent is left out when there is another target too, as it may well be judging that one.
+    """
+    heads = {name_head(head) for target in opinion.get("targets", ()) if (head := forest.head(target))}
+    agents = set(semantic_agents([node for node in forest.nodes(opinion) if node.upos == "VERB"]))
+    return heads - agents or heads
 
 
 def is_place_or_time(node: Node) -> bool:

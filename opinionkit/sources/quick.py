@@ -27,7 +27,10 @@ from opinionkit.syntax.pronouns import FIRST_PERSON
 _WORDS_AROUND = 60
 _LONGEST_PATH = 5
 _LEAST_PROBABILITY = 0.02
-_LEAST_CERTAINTY = 0.87
+_LEAST_CERTAINTY = 0.9
+# The pointer learned from spans that are known to be someone's attitude. On the judgements that op-pair finds it is
+# little better than the ranker, and inside a quotation it often takes a person who is spoken of for the judge.
+_LEAST_CERTAINTY_OF_JUDGEMENT = 0.75
 _THIRD_PARTY_ODDS = 0.15
 
 
@@ -147,18 +150,19 @@ def _normalized(weights: Probabilities) -> Probabilities:
 def _guess(ranker: Ranker, opinion: Opinion, head: Node, forest: Forest, speech: Regions) -> Guess:
     candidates, features = quick_features(opinion, head, forest, speech)
     holders = dict(zip(candidates, ranker.probabilities(features), strict=True))
-    is_sure = False
+    is_judgement = "targets" in opinion
+    least = _LEAST_CERTAINTY_OF_JUDGEMENT if is_judgement else _LEAST_CERTAINTY
+    certainty = max(holders.values())
     if speech.hold(head.start):
-        # Everyone but a third party comes to the same answer, the speaker.
         others = {node for node in candidates if node and speech.hold(node.start) and not is_voice(node)}
-        least = _LEAST_CERTAINTY
-        # The pointer learned from spans that are known to be someone's attitude. For the judgements that op-pair
-        # finds, it often takes a person who is spoken of for the judge, so a third party needs strong evidence.
-        if "targets" in opinion:
-            holders, least = _normalized(holders | {node: holders[node] * _THIRD_PARTY_ODDS for node in others}), 0.5
-        is_sure = sum(share for node, share in holders.items() if node not in others) > least
+        if is_judgement:
+            holders = _normalized(holders | {node: holders[node] * _THIRD_PARTY_ODDS for node in others})
+            # Only a third party who is still the likelier is worth a reading.
+            least = least if sum(holders[node] for node in others) > 0.5 else 0
+        # Everyone but a third party comes to the same answer, the speaker.
+        certainty = max(sum(share for node, share in holders.items() if node not in others), *holders.values())
     likely = {node: share for node, share in holders.items() if share >= _LEAST_PROBABILITY}
-    return Guess(head, likely, is_sure or max(holders.values()) >= _LEAST_CERTAINTY)
+    return Guess(head, likely, certainty >= least)
 
 
 def quick_guesses(ranker: Ranker, text: str, forest: Forest, opinions: Sequence[Opinion]) -> dict[int, Guess]:

@@ -67,7 +67,8 @@ def speaker_choices(record: Record, rng: random.Random) -> Iterator[Choice]:
 
 def _could_be_quoted(document: Document, node: Node) -> bool:
     entity = document.coreference.entity(node)
-    return is_speaking(node) or node.form in MASCULINE | FEMININE or (entity is not None and entity.kind == "person")
+    is_someone = entity is not None and (entity.kind == "person" or node.relation == "nsubj")
+    return is_someone or is_speaking(node) or node.form in MASCULINE | FEMININE
 
 
 def _labelled_questions(method: Neural, record: Record) -> Iterator[tuple[Question, list[float]]]:
