@@ -91,7 +91,7 @@ def add_quotation_atoms(question: Question, speech: Speech) -> None:
     keeps_we = speech.speaker is not None and speech.speaker.upos == "PROPN"
     of_others = 0.0
     for candidate, atoms in question.candidates.items():
-        is_inside = not candidate or speech.holds(candidate)
+        is_inside = not candidate or (speech.holds(candidate) and candidate not in speech.speakers)
         if not candidate or (is_inside and is_voice(candidate) and not (keeps_we and candidate.form == "we")):
             atoms["Voice"] = 1
         elif not is_inside and speech.mark:

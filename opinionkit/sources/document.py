@@ -12,7 +12,7 @@ from opinionkit.sources.candidates import Probabilities
 from opinionkit.sources.names.coreference import Coreference
 from opinionkit.sources.names.entities import Entity
 from opinionkit.sources.names.proper import name_head
-from opinionkit.sources.quotations import quotation_form
+from opinionkit.sources.quotations import quotation_form, turns
 from opinionkit.sources.ranker import Ranker
 from opinionkit.sources.speakers import SpeakerCandidates
 from opinionkit.syntax.pronouns import is_first_person
@@ -52,7 +52,7 @@ class Document:
     @cached_property
     def quotations(self) -> list[Offsets]:
         """The direct quotations, in order."""
-        return direct_quotations(self.text)
+        return [turn for quotation in direct_quotations(self.text) for turn in turns(self.text, quotation)]
 
     @cached_property
     def coreference(self) -> Coreference:
@@ -77,7 +77,7 @@ class Document:
         return speeches
 
     def _speakers(self, quotation: Offsets, previous: Node | None) -> Probabilities:
-        if signed := self.speaker_candidates.signature(quotation):
+        if signed := self.speaker_candidates.label(quotation) or self.speaker_candidates.signature(quotation):
             return {name_head(signed): 1}
         nodes = self.speaker_candidates.near(quotation, previous)
         probabilities = self._ranker.probabilities(self.speaker_candidates.features(quotation, nodes, previous))

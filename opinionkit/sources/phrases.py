@@ -1,8 +1,10 @@
 """Holders and targets as they are written in a record."""
 
 from opinionkit.records.model import Opinion, Source, Target, phrase_at, updated
+from opinionkit.records.tree import Node
 from opinionkit.sources.candidates import Candidate
 from opinionkit.sources.document import Document
+from opinionkit.sources.names.entities import Entity
 from opinionkit.syntax.pronouns import FEMININE, FIRST_PERSON, MASCULINE, is_first_person
 
 _NOUN_PHRASE = frozenset({"det", "amod", "compound", "flat", "nummod", "nmod", "goeswith", "fixed"})
@@ -40,15 +42,22 @@ def written_source(document: Document, head: Candidate, opinion: Opinion) -> Sou
     return source
 
 
+def _pronouns_entity(pronoun: Node, ours: Entity | None, referred: Entity | None) -> Entity | None:
+    """Who a pronoun target is, from our own reading and from the `refers_to` that op-pair gave it."""
+    if pronoun.form not in MASCULINE | FEMININE:
+        # "It" and "they" are usually things, which only op-pair follows.
+        return referred if referred and referred.kind != "person" else None
+    is_disputed = referred is not None and referred.is_named and referred.kind == "person" and referred is not ours
+    return None if is_disputed else ours
+
+
 def named_target(document: Document, target: Target) -> Target:
     """The target, with a `name` if it is a person or an organisation that the text names."""
     head = document.forest.head(target)
-    kinds: tuple[str, ...] = ("person", "organisation", "plural")
-    # "It" and "they" are usually things, and op-pair has said which.
-    if head and head.upos == "PRON" and head.form not in MASCULINE | FEMININE | FIRST_PERSON:
-        head = document.forest.head(target["refers_to"]) if "refers_to" in target else None
-        kinds = ("organisation", "plural")
     entity = document.entity(head) if head else None
-    if entity and entity.is_named and entity.kind in kinds and target.get("name") != entity.name:
+    if head and head.upos == "PRON" and head.form not in FIRST_PERSON:
+        meant = document.forest.head(target["refers_to"]) if "refers_to" in target else None
+        entity = _pronouns_entity(head, entity, document.entity(meant) if meant else None)
+    if entity and entity.is_named and entity.kind != "other" and target.get("name") != entity.name:
         return updated(target, name=entity.name)
     return target

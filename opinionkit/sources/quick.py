@@ -27,10 +27,8 @@ from opinionkit.syntax.pronouns import FIRST_PERSON
 _WORDS_AROUND = 60
 _LONGEST_PATH = 5
 _LEAST_PROBABILITY = 0.02
-_LEAST_CERTAINTY = 0.9
-# The pointer learned from spans that are known to be someone's attitude. On the judgements that op-pair finds it is
-# little better than the ranker, and inside a quotation it often takes a person who is spoken of for the judge.
-_LEAST_CERTAINTY_OF_JUDGEMENT = 0.75
+_LEAST_CERTAINTY = 0.75
+# Inside a quotation the pointer, and so the ranker, often takes a person who is spoken of for the judge.
 _THIRD_PARTY_ODDS = 0.15
 
 
@@ -150,26 +148,24 @@ def _normalized(weights: Probabilities) -> Probabilities:
 def _guess(ranker: Ranker, opinion: Opinion, head: Node, forest: Forest, speech: Regions) -> Guess:
     candidates, features = quick_features(opinion, head, forest, speech)
     holders = dict(zip(candidates, ranker.probabilities(features), strict=True))
-    is_judgement = "targets" in opinion
-    least = _LEAST_CERTAINTY_OF_JUDGEMENT if is_judgement else _LEAST_CERTAINTY
-    certainty = max(holders.values())
+    is_speakers = False
     if speech.hold(head.start):
         others = {node for node in candidates if node and speech.hold(node.start) and not is_voice(node)}
-        if is_judgement:
-            holders = _normalized(holders | {node: holders[node] * _THIRD_PARTY_ODDS for node in others})
-            # Only a third party who is still the likelier is worth a reading.
-            least = least if sum(holders[node] for node in others) > 0.5 else 0
+        holders = _normalized(holders | {node: holders[node] * _THIRD_PARTY_ODDS for node in others})
         # Everyone but a third party comes to the same answer, the speaker.
-        certainty = max(sum(share for node, share in holders.items() if node not in others), *holders.values())
+        is_speakers = sum(holders[node] for node in others) < 0.5
     likely = {node: share for node, share in holders.items() if share >= _LEAST_PROBABILITY}
-    return Guess(head, likely, certainty >= least)
+    return Guess(head, likely, is_speakers or max(holders.values()) >= _LEAST_CERTAINTY)
 
 
 def quick_guesses(ranker: Ranker, text: str, forest: Forest, opinions: Sequence[Opinion]) -> dict[int, Guess]:
-    """A guess for each opinion that covers a word, by the opinion's index."""
+    """A guess for each opinion that has `targets`, as those from op-pair do, by the opinion's index.
+
+    A bare span is left to the pointer, which learned from such spans and is clearly better on them.
+    """
     speech = speech_regions(text if opinions else "")
     return {
         i: _guess(ranker, opinion, head, forest, speech)
         for i, opinion in enumerate(opinions)
-        if (head := forest.head(opinion))
+        if "targets" in opinion and (head := forest.head(opinion))
     }

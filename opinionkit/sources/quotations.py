@@ -1,5 +1,8 @@
 """The form of a direct quotation, which tells someone's speech from a title or scare quotes."""
 
+import re
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from opinionkit.records.markup import plain
@@ -8,6 +11,14 @@ from opinionkit.syntax.quotes import direct_quotations
 
 _LEAST_WORDS_OF_SPEECH = 7
 _MARKS = "\"'`\u00ab\u00bb \t"
+SPEAKER_LABEL = re.compile(r"^[\"\u201c]?([A-Z][A-Z.'\u2019 -]{1,30}[A-Z]):\s", re.MULTILINE)
+
+
+def turns(text: str, quotation: Offsets) -> Iterator[Offsets]:
+    """A quotation, cut wherever a line of it opens with the name of another speaker in capitals."""
+    labels = (label.start() for label in SPEAKER_LABEL.finditer(text, quotation["start"] + 1, quotation["end"]))
+    for start, end in pairwise([quotation["start"], *labels, quotation["end"]]):
+        yield {"start": start, "end": end}
 
 
 class QuotationForm(NamedTuple):

@@ -9,13 +9,14 @@ from opinionkit.records.tree import NOMINAL, Forest, Node
 from opinionkit.sources.names.coreference import Coreference
 from opinionkit.sources.names.entities import Entity
 from opinionkit.sources.names.words import SPEECH_VERBS, is_speaking
-from opinionkit.sources.quotations import quotation_form
+from opinionkit.sources.quotations import SPEAKER_LABEL, quotation_form
 from opinionkit.sources.ranker import Features
 from opinionkit.syntax.pronouns import FIRST_PERSON, SECOND_PERSON
 
 _CHARACTERS_BACK, _CHARACTERS_ON = 1500, 400
 _MOST_BEFORE, _MOST_AFTER = 10, 5
 _LINE_BREAKS = re.compile(r"\n\s*\n|(?<=[.!?\"\u201d])[ \r]*\n|<(?:br|p)\b", re.IGNORECASE)
+_END_OF_SIGNATURE = re.compile(r"[\n\"\u201c]")
 _SIGNED = re.compile(r"[\s.,]*(?:--?|[\u2013\u2014\u2015~]|&[mn]dash;)\s*")
 
 
@@ -45,12 +46,17 @@ class SpeakerCandidates:
             return node.antecedent() is node
         return self._coreference.entity(node) is not None or node.marker() == "according to"
 
+    def label(self, quotation: Offsets) -> Node | None:
+        """The name before the colon in a turn of a transcript: `"REED: We hate it."`."""
+        label = SPEAKER_LABEL.match(self._text, quotation["start"])
+        return self._forest.head({"start": label.start(1), "end": label.end(1)}) if label else None
+
     def signature(self, quotation: Offsets) -> Node | None:
         """The name after the dash in `"..." - Mayor Ilse Brandt`."""
         dash = _SIGNED.match(self._text, quotation["end"])
         if not dash or not self._text[dash.end() : dash.end() + 1].isupper():
             return None
-        line = self._text[dash.end() : dash.end() + 150].partition("\n")[0]
+        line = _END_OF_SIGNATURE.split(self._text[dash.end() : dash.end() + 150], 1)[0]
         nodes = self._forest.nodes({"start": dash.end(), "end": dash.end() + len(line)})
         # A dash before a clause is only a pause.
         names = [node for node in nodes if node.upos == "PROPN" and self._coreference.entity(node)]

@@ -59,6 +59,14 @@ def test_holders_and_people_who_are_targets_are_named(method):
     assert all("name" not in target for target in record["opinions"][0]["targets"])
 
 
+def test_a_pronoun_that_op_pair_reads_otherwise_gets_no_name():
+    text = "Tom Reed met Bob Lee. He is a fool."
+    for meant, name in (("Tom Reed", "Tom Reed"), ("Bob Lee", None)):
+        target = span(text, "He") | {"polarity": "negative", "refers_to": span(text, meant)}
+        (record,) = stage("Sources")([parsed(text, opinions=[span(text, "fool") | {"targets": [target]}])])
+        assert record["opinions"][0]["targets"][0].get("name") == name
+
+
 def test_a_description_is_no_name():
     text = "A spokesman condemned the cuts."
     (opinion,) = next(stage("Sources")([parsed(text, opinions=[span(text, "condemned")])]))["opinions"]

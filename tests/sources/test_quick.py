@@ -10,11 +10,16 @@ from opinionkit.sources.stored import load_arrays
 
 def test_the_encoder_does_not_read_what_is_plain():
     text = "The soup is delicious."
-    forest, opinions = Forest(parsed(text)), [span(text, "delicious")]
+    forest, opinions = Forest(parsed(text)), [span(text, "delicious") | {"targets": []}]
     (quick,), (full,) = (Pointer(quick=is_quick)(text, forest, opinions) for is_quick in (True, False))
     assert quick.vector is None
     assert full.vector is not None
     assert min(quick.holders[None], full.holders[None]) > 0.9
+
+
+def test_the_encoder_reads_every_bare_span():
+    text = "The soup is delicious."
+    assert Pointer(quick=True)(text, Forest(parsed(text)), [span(text, "delicious")])[0].vector is not None
 
 
 def test_pruning_keeps_the_way_from_the_expression_to_its_candidates():
@@ -31,5 +36,5 @@ def test_the_recipe_learns_from_gold_sources(tmp_path):
     record = parsed(text, gold=gold, part="train")
     shell("op-train quick-pointer -o mine.npz", [record] * 5, cwd=tmp_path)
     ranker = Ranker.from_arrays(load_arrays("quick-pointer", tmp_path / "mine.npz", RANKER_ARRAYS))
-    holders = quick_guesses(ranker, text, Forest(record), [span(text, "praised")])[0].holders
+    holders = quick_guesses(ranker, text, Forest(record), [span(text, "praised") | {"targets": []}])[0].holders
     assert max(holders, key=holders.get).form == "ann"

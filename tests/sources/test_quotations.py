@@ -25,6 +25,8 @@ def source_of(text, expression, method="neural"):
         (LONG.replace("\n\n", "\r\n"), "disaster", "Reed"),
         ('"The new tram is wonderful." - Mayor Ilse Brandt', "wonderful", "Ilse Brandt"),
         ("\u201cThe new tram is wonderful\u201d\n\u2014 Ilse Brandt, mayor of Kiel", "wonderful", "Ilse Brandt"),
+        ('Ann Lee asked Tom Reed.\n\n"LEE: Is it good?\n\n"REED: I think it is a disaster."', "disaster", "Tom Reed"),
+        ('"Fine." - Ann Lee "It is a disaster." - Tom Reed "I am unsure." - Bob Day', "disaster", "Tom Reed"),
         ("Mr Reed said: 'We read the plan. It is a disaster.'", "disaster", "Reed"),
         ('Bob wrote: "I hate the Kobo."', "hate", "Bob"),
         ("Bob wrote: &quot;We hate the Kobo.&quot;", "hate", "Bob"),
