@@ -57,7 +57,9 @@ def named_target(document: Document, target: Target) -> Target:
     entity = document.entity(head) if head else None
     if head and head.upos == "PRON" and head.form not in FIRST_PERSON:
         meant = document.forest.head(target["refers_to"]) if "refers_to" in target else None
-        entity = _pronouns_entity(head, entity, document.entity(meant) if meant else None)
+        # op-pair does not know who is speaking, so inside a quotation our own reading of "he" stands.
+        if head.form not in MASCULINE | FEMININE or not document.speech_at(head.start):
+            entity = _pronouns_entity(head, entity, document.entity(meant) if meant else None)
     if entity and entity.is_named and entity.kind != "other" and target.get("name") != entity.name:
         return updated(target, name=entity.name)
     return target

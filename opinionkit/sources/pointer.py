@@ -122,5 +122,6 @@ def _by_head(probabilities: Floats, forest: Forest, passage: Passage, first: int
     for output in np.flatnonzero(probabilities >= min(_LEAST_PROBABILITY, probabilities.max())).tolist():
         token = first + output - 1
         node = forest.head({"start": passage.starts[token], "end": passage.ends[token]}) if output else None
-        holders[node and name_head(node)] += float(probabilities[output])
+        # A quotation mark stands for whoever wrote the words, as the writer does.
+        holders[name_head(node) if node and node.upos != "PUNCT" else None] += float(probabilities[output])
     return holders

@@ -11,7 +11,7 @@ from opinionkit.sources.names.entities import Entity
 from opinionkit.sources.names.words import SPEECH_VERBS, is_speaking
 from opinionkit.sources.quotations import SPEAKER_LABEL, quotation_form
 from opinionkit.sources.ranker import Features
-from opinionkit.syntax.pronouns import FIRST_PERSON, SECOND_PERSON
+from opinionkit.syntax.pronouns import FEMININE, FIRST_PERSON, MASCULINE, SECOND_PERSON
 
 _CHARACTERS_BACK, _CHARACTERS_ON = 1500, 400
 _MOST_BEFORE, _MOST_AFTER = 10, 5
@@ -46,6 +46,11 @@ class SpeakerCandidates:
             return node.antecedent() is node
         return self._coreference.entity(node) is not None or node.marker() == "according to"
 
+    def _is_someone(self, node: Node) -> bool:
+        entity = self._coreference.entity(node)
+        is_reporting = is_speaking(node) or node.marker() == "according to"
+        return is_reporting or node.form in MASCULINE | FEMININE or (entity is not None and entity.kind != "other")
+
     def label(self, quotation: Offsets) -> Node | None:
         """The name before the colon in a turn of a transcript: `"REED: We hate it."`."""
         label = SPEAKER_LABEL.match(self._text, quotation["start"])
@@ -70,7 +75,13 @@ class SpeakerCandidates:
         middle = bisect_left(self._starts, quotation["start"])
         first = max(bisect_left(self._starts, quotation["start"] - _CHARACTERS_BACK), middle - _MOST_BEFORE)
         after = min(bisect_left(self._starts, quotation["end"] + _CHARACTERS_ON), middle + _MOST_AFTER)
-        nodes = self._nodes[first:after]
+        own = [self._forest.tree(self._forest.sentence_at(edge)) for edge in (quotation["start"], quotation["end"] - 1)]
+        # A report or a sign can be quoted too, but only in so many words.
+        nodes = [
+            node
+            for node in self._nodes[first:after]
+            if node.sentence is own[0] or node.sentence is own[1] or self._is_someone(node)
+        ]
         return nodes if previous is None or previous in nodes else [previous, *nodes]
 
     def features(self, quotation: Offsets, candidates: Sequence[Node], previous: Node | None) -> Features:

@@ -163,7 +163,7 @@ def named_entities(names: Mapping[Node, ProperName]) -> dict[Node, Entity]:
     directory = _Directory({words: uses for words, uses in by_words.items() if words not in short})
     entities = directory.entities
     for words, uses in short.items():
-        is_place = all(name.tag == "LOC" and not name.titles for _, name in uses)
+        is_place = all(name.tag == "LOC" and not name.titles and not name.text.isupper() for _, name in uses)
         people = [] if is_place else directory.people(words)
         left: dict[float, Uses] = defaultdict(list)
         for node, name in uses:

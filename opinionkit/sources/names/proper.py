@@ -83,7 +83,9 @@ def _organisation_words(head: Node) -> list[Node]:
             child
             for child in member.children[:_LONGEST_NAME]
             if len(members) < _LONGEST_NAME
-            and (child.relation == "flat" or _is_capitalised(child))
+            and (
+                child.relation == "flat" or child.upos == "PROPN" or (_is_capitalised(child) and "entity" in child.word)
+            )
             and (
                 child.relation in ("compound", "flat", "amod", "goeswith")
                 or (
@@ -99,7 +101,7 @@ def proper_name(text: str, head: Node) -> ProperName | None:
     signs = (head.upos == "PROPN") + _is_capitalised(head) + ("entity" in head.word)
     if signs < 2 or bare(head) in TIMES:
         return None
-    flat, tag = head.kids("flat", "goeswith"), head.word.get("entity")
+    flat, tag = [node for node in head.kids("flat", "goeswith") if node.index > head.index], head.word.get("entity")
     modifiers = head.kids("compound", "nmod:desc")
     titles = [node for node in modifiers if node.deprel == "nmod:desc" or bare(node) in TITLES]
     titles = [node for node in titles if node.index < head.index and bare(node) not in ("st", "general")]

@@ -24,7 +24,7 @@ from opinionkit.training.corpora.splits import is_for_tuning
 from opinionkit.training.recipes.ranking import Choice, fit_ranker, texts_hash
 
 _PENALTY = 1.5
-_UNATTRIBUTED_SHARE = 0.15
+_UNATTRIBUTED_SHARE = 0.12
 
 
 def with_attributions(record: Mapping[str, Any]) -> Record:
@@ -67,7 +67,9 @@ def speaker_choices(record: Record, rng: random.Random) -> Iterator[Choice]:
 
 def _could_be_quoted(document: Document, node: Node) -> bool:
     entity = document.coreference.entity(node)
-    is_someone = entity is not None and (entity.kind == "person" or node.relation == "nsubj")
+    is_someone = entity is not None and (
+        entity.kind == "person" or (entity.kind != "other" and node.relation == "nsubj")
+    )
     return is_someone or is_speaking(node) or node.form in MASCULINE | FEMININE
 
 
