@@ -1,14 +1,15 @@
 """Print the seconds that one library takes on the posts on standard input, once it is loaded.
 
-usage: in_process.py analyze|parse|spacy|stanza|deberta|bart < posts.jsonl
+usage: in_process.py analyze|side|parse|spacy|stanza|deberta|large < posts.jsonl
 """
 
 import json
+import os
 import sys
 import time
 from pathlib import Path
 
-ZERO_SHOT = {"deberta": "cross-encoder/nli-deberta-v3-xsmall", "bart": "facebook/bart-large-mnli"}
+ZERO_SHOT = {"deberta": "cross-encoder/nli-deberta-v3-xsmall", "large": "MoritzLaurer/deberta-v3-large-zeroshot-v2.0"}
 
 
 def loaded(name):
@@ -21,12 +22,18 @@ def loaded(name):
         import spacy
 
         pipeline = spacy.load("en_core_web_sm", exclude=["ner"])
-        return lambda posts: list(pipeline.pipe(post["text"] for post in posts))
+        # Its best settings: a process for each core, once there are enough posts to pay for starting them.
+        return lambda posts: list(
+            pipeline.pipe(
+                [post["text"] for post in posts], n_process=os.cpu_count() if len(posts) > 100 else 1, batch_size=50
+            )
+        )
     import opinionkit
 
     if name == "analyze":
         return lambda posts: opinionkit.analyze([post["text"] for post in posts], posts[0]["topics"])
-    stage = opinionkit.Parse("stanza", model="stanza") if name == "stanza" else opinionkit.Parse()
+    settings = {"parser": "stanza", "model": "stanza"} if name == "stanza" else {}
+    stage = opinionkit.Side() if name == "side" else opinionkit.Parse(**settings)
     return lambda posts: list(stage(posts))
 
 

@@ -2,8 +2,8 @@
 
 usage: run.py DATA_DIR [--spacy-python PYTHON] [--largest WORDS]
 
-The peers need opinionkit's extra stanza, transformers and pslpython, and a Python that has en_core_web_sm.
-The text is the web corpus cut into posts of about 50 words. A word is whatever stands between spaces.
+The peers need opinionkit's extra stanza and transformers, and a Python that has en_core_web_sm.
+The posts are the web corpus cut into lengths of about 50 words. A word is whatever stands between spaces.
 """
 
 import argparse
@@ -27,28 +27,34 @@ TOPICS = {
     "mac-windows": ["Mac", "Windows"],
     "religion": ["Christianity", "atheism"],
 }
+BRANDS = "Accord Camry Sonata Altima Fusion Mazda6 Malibu Passat Legacy Optima".split()
+OTHER_TEXTS = {"tweets": "stance/covid", "cars": "web/cars", "articles": "news/polnear-dev"}
 # Each command, its input, and the name that its output is kept under.
 STEPS = [
     ("op-parse", "posts", "parsed"),
     ("op-pair", "parsed", "paired"),
-    ("op-side", "paired", "sides"),
+    ("op-side", "posts", "other"),
+    ("op-parse | op-pair | op-side", "posts", "sides"),
     ("op-sources", "paired", "other"),
-    ("op-classify-participant", "paired", "other"),
+    ("op-reasons", "sides", "reasons"),
     ("op-pair --method rules", "parsed", "other"),
     ("op-concede", "paired", "other"),
     ("op-mine", "paired", "table"),
     ("op-side --method prob --associations table", "paired", "other"),
     ("op-sources --method joint", "paired", "other"),
     ("op-import --from jsonl", "posts", "other"),
-    ("op-report", "sides", "other"),
+    ("op-tally sides", "sides", "other"),
+    ("op-tally aspects", "sides", "other"),
+    ("op-report", "reasons", "other"),
     ("op-eval side", "sides", "other"),
-    ("op-parse | op-pair | op-side", "posts", "other"),
-    ("op-parse | op-pair | op-concede | op-sources | op-side", "posts", "other"),
+    ("op-side --topic 'face masks'", "tweets", "other"),
+    *(("op-side" + "".join(f" --topic {name}" for name in BRANDS[:count]), "cars", "other") for count in (2, 10)),
+    ("op-parse | op-pair", "articles", "paired articles"),
+    ("op-sources", "paired articles", "other"),
+    ("op-side --reader large", "posts", "other"),
 ]
-SLOW_PEERS = {"bart": 1_500, "deberta": 10_000, "stanza": 10_000}
+SLOW = {"large": 2_500, "deberta": 10_000, "stanza": 10_000, "op-side --reader large": 10_000}
 """The most words that each is given."""
-REPEATS_OTHERS = ("op-classify-participant", STEPS[-1][0], "analyze")
-"""These only repeat the work of other rows, so they stop at 100,000 words, which saves half an hour."""
 
 
 def corpus(data: Path) -> list[dict]:
@@ -87,15 +93,15 @@ def timed(command: str, folder: Path, repeats: int = 1) -> tuple[float, float]:
 
 
 def tool_cell(command: str, source: str, result: str, folder: Path, size: int, words: int) -> str:
-    seconds, megabytes = timed(f"({command}) < {source} > {result}", folder, 3 if size == 1 else 1)
+    seconds, megabytes = timed(f"({command}) < '{source}' > '{result}'", folder, 2 if size == 1 else 1)
     if size == 1:
         return f"{seconds:.2f} s"
     return f"{words / seconds:,.0f}" + (f" ({megabytes:.0f} MB)" if size >= 100_000 else "")
 
 
 def library_cell(name: str, python: str, posts: list[dict], folder: Path, size: int) -> str:
-    words = write_sample(posts, min(size, SLOW_PEERS.get(name, size)), folder / "posts")
-    seconds, _ = timed(f"{python} {HERE}/in_process.py {name} < posts > seconds", folder, 2 if size == 1 else 1)
+    words = write_sample(posts, min(size, SLOW.get(name, size)), folder / "posts")
+    seconds, _ = timed(f"{python} {HERE}/in_process.py {name} < posts > seconds", folder)
     return f"{seconds:.2f} s" if size == 1 else f"{words / float((folder / 'seconds').read_text()):,.0f}"
 
 
@@ -110,21 +116,24 @@ def print_table(title: str, sizes: list[int], cells: Iterable[tuple[str, str]]) 
         print(f"| `{name}` |", " | ".join(row), "|", flush=True)
 
 
-def tool_cells(posts: list[dict], sizes: list[int], folder: Path) -> Iterator[tuple[str, str]]:
+def tool_cells(texts: dict[str, list[dict]], sizes: list[int], folder: Path) -> Iterator[tuple[str, str]]:
     for size in sizes:
-        words = write_sample(posts, size, folder / "posts")
-        for step in STEPS:
-            is_skipped = step[0] in REPEATS_OTHERS and size > 100_000
-            yield step[0], "" if is_skipped else tool_cell(*step, folder, size, words)
+        words = {name: write_sample(records, size, folder / name) for name, records in texts.items()}
+        for command, source, result in STEPS:
+            kind = next((name for name in texts if source.endswith(name)), "posts")
+            is_skipped = size > SLOW.get(command, size)
+            yield (
+                f"{command} < {kind}",
+                "" if is_skipped else tool_cell(command, source, result, folder, size, words[kind]),
+            )
 
 
 def library_cells(posts: list[dict], sizes: list[int], folder: Path, spacy_python: str) -> Iterator[tuple[str, str]]:
     subprocess.run([sys.executable, HERE / "stanza_models.py", "stanza"], cwd=folder, check=True, capture_output=True)
     for size in sizes:
-        for name in ("analyze", "parse", "spacy", *SLOW_PEERS):
+        for name in ("analyze", "side", "deberta", "large", "parse", "spacy", "stanza"):
             python = spacy_python if name == "spacy" else sys.executable
-            is_skipped = size > (10_000 if name in SLOW_PEERS else 100_000 if name in REPEATS_OTHERS else size)
-            yield name, "" if is_skipped else library_cell(name, python, posts, folder, size)
+            yield name, "" if name in SLOW and size > 10_000 else library_cell(name, python, posts, folder, size)
 
 
 def start_table(folder: Path) -> None:
@@ -141,17 +150,18 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--spacy-python", default=sys.executable)
-    parser.add_argument("--largest", type=int, default=1_000_000)
+    parser.add_argument("--largest", type=int, default=100_000)
     arguments = parser.parse_args()
     os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     posts = corpus(arguments.data)
+    texts = {name: list(read_records(arguments.data / f"{path}.jsonl.gz")) for name, path in OTHER_TEXTS.items()}
+    texts["posts"] = posts
     sizes = [size for size in (1, 10_000, 100_000, 1_000_000) if size <= arguments.largest]
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         start_table(folder)
-        subprocess.run([sys.executable, HERE / "psl.py", arguments.data], check=True)
         print_table("words/s, loading not timed", sizes, library_cells(posts, sizes, folder, arguments.spacy_python))
-        print_table("words/s, start-up included", sizes, tool_cells(posts, sizes, folder))
+        print_table("words/s, start-up included", sizes, tool_cells(texts, sizes, folder))
 
 
 if __name__ == "__main__":
