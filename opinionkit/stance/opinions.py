@@ -33,7 +33,8 @@ def opinion_clues(record: Record, debate: Debate, quoted: Spans, table: Table | 
     """The writer's opinions about a topic, its parts, and the aspects that go with it."""
     clues: list[Clue] = []
     for opinion, target in writers_targets(record, quoted):
-        if not SIGNS[target["polarity"]]:
+        # The light that a sentence puts someone in is too often wrong to be evidence.
+        if not SIGNS[target["polarity"]] or opinion.get("rule") == "portrayal":
             continue
         for kind, meant in (
             ("opinion", target),

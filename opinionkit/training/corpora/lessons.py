@@ -31,6 +31,8 @@ class Lesson:
     """The part of the text that gives the answer, where the rest is known not to."""
     decoys: Sequence[str] = ()
     """Unrelated topics to ask about together with the one."""
+    aliases: Sequence[str] = ()
+    """A second name for each topic."""
     parent: str | None = None
 
     @property

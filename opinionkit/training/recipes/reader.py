@@ -31,6 +31,7 @@ from opinionkit.training.corpora.curriculum import Curriculum
 from opinionkit.training.corpora.implicit import implicit_lessons
 from opinionkit.training.corpora.lessons import Lesson
 from opinionkit.training.corpora.teacher import taught_tweets
+from opinionkit.training.corpora.wording import wording_lessons
 from opinionkit.training.encoder import Encoder, padded
 from opinionkit.training.export import export
 from opinionkit.training.loop import IGNORED, fit, seeded, summed_loss
@@ -54,8 +55,9 @@ class Example:
 def example_of(lesson: Lesson, rng: random.Random) -> Example | None:
     """None for a text with no words, or topics that make no debate."""
     words = vocabulary(BASES[BASE].vocabulary)
+    named = list(zip(lesson.topics, lesson.aliases, strict=True)) if lesson.aliases else lesson.topics
     try:
-        debate = debate_between([*lesson.topics, *lesson.decoys] or ["-"])
+        debate = debate_between([*named, *lesson.decoys] or ["-"])
     except RecordError:
         return None
     reading = Reading(words, lesson.text, debate)
@@ -129,10 +131,12 @@ def fit_reader(data: Path, seed: int, epochs: int) -> ReaderModel:
 
 
 def refine_reader(model: ReaderModel, data: Path, seed: int, epochs: int) -> None:
-    """One more epoch at a lower rate, with posts that take a side without naming their topic."""
+    """One more epoch at a lower rate, with posts that name their topic in other ways, or not at all."""
     rng = seeded(seed + 1)
-    lessons = [lesson for lesson in Curriculum(data, rng).draw() if rng.random() < 0.75]
-    lessons += implicit_lessons(data, rng) + _taught(data, 3000 * (epochs - 1))[::-1][:4000]
+    lessons = [lesson for lesson in Curriculum(data, rng).draw() if rng.random() < 0.5]
+    lessons += (
+        implicit_lessons(data, rng) + wording_lessons(data, rng) + _taught(data, 3000 * (epochs - 1))[::-1][:3000]
+    )
     fit(model, lambda: _examples(lessons, rng), rng, epochs=1, rate=4e-5, head_rate=1.5e-4, batch_pieces=1800)
 
 
