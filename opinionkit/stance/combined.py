@@ -114,7 +114,7 @@ class Combined(Method):
         if reader == LARGE_READER:
             from opinionkit.stance.reader.zero_shot import SecondOpinion
 
-            self._ask = SecondOpinion(self._ask)
+            self._ask = SecondOpinion(self._ask, must_choose)
 
     def check(self, record: Record, debate: Debate) -> None:
         if len(debate.topics) != 2 and "support" not in self.answerer.calibration:

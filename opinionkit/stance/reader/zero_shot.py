@@ -7,6 +7,7 @@ import numpy as np
 
 from opinionkit.neural.entailment import Entailment
 from opinionkit.neural.registry import BASES
+from opinionkit.probability import logistic
 from opinionkit.records.markup import plain
 from opinionkit.stance.reader.answers import Answer
 from opinionkit.stance.reader.post import Reading
@@ -18,9 +19,12 @@ _VERB = re.compile(
     re.IGNORECASE,
 )
 _LONGEST_NAME = 5
-_SURE = 0.8
-_DIRECTION = (1.0, 0.3)
-_SIDEDNESS = (1.0, 0.1, 0.0)
+# Fitted by examples/stance/second_opinion.py: the weights of the reader's log-odds and the large model's.
+_COMPARISON_DIRECTION = (0.55, 0.4)
+_SUPPORT_DIRECTION = (0.3, 0.2)
+_SUPPORT_SIDEDNESS = (0.62, 0.36, 1.7)
+_SURE_COMPARISON, _SURELY_NEITHER = 1.5, -1.0
+_SURE_SUPPORT = 0.85
 
 
 def _is_sentence(topic: str) -> bool:
@@ -42,8 +46,8 @@ def hypotheses(names: Sequence[str]) -> tuple[str, str]:
 class SecondOpinion:
     """Asks the reader first, and the large model too when the call is close."""
 
-    def __init__(self, first: Ask) -> None:
-        self._first, self._entailment = first, Entailment(BASES["large"])
+    def __init__(self, first: Ask, must_choose: bool) -> None:
+        self._first, self._must_choose, self._entailment = first, must_choose, Entailment(BASES["large"])
 
     def log_odds(self, reading: Reading, topics: Sequence[int], answer: Answer) -> tuple[float, float]:
         """How far the page behind an answer entails each of the two hypotheses."""
@@ -54,13 +58,18 @@ class SecondOpinion:
 
     def __call__(self, reading: Reading, topics: Sequence[int], is_comparison: bool) -> Answer:
         answer = self._first(reading, topics, is_comparison)
-        if (is_comparison or len(topics) == 1) and is_close(answer):
+        if (is_comparison or len(topics) == 1) and is_close(answer, is_comparison, self._must_choose):
             yes, opposite = self.log_odds(reading, topics, answer)
-            answer.direction = float(np.dot(_DIRECTION, [answer.direction, yes - opposite]))
-            answer.sidedness = float(np.dot(_SIDEDNESS, [answer.sidedness, max(yes, opposite), 1]))
+            weights = _COMPARISON_DIRECTION if is_comparison else _SUPPORT_DIRECTION
+            answer.direction = float(np.dot(weights, [answer.direction, yes - opposite]))
+            # Whether a post compares two things at all, the reader knows better.
+            if not is_comparison:
+                answer.sidedness = float(np.dot(_SUPPORT_SIDEDNESS, [answer.sidedness, max(yes, opposite), 1]))
         return answer
 
 
-def is_close(answer: Answer) -> bool:
+def is_close(answer: Answer, is_comparison: bool, must_choose: bool) -> bool:
     """Whether a second opinion may change the answer."""
-    return bool(answer.probabilities().max() < _SURE)
+    if is_comparison:
+        return abs(answer.direction) < _SURE_COMPARISON and (must_choose or answer.sidedness > _SURELY_NEITHER)
+    return bool((logistic(abs(answer.direction)) if must_choose else answer.probabilities().max()) < _SURE_SUPPORT)
