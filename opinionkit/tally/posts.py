@@ -125,6 +125,8 @@ class PostReader:
             check_sentence_offsets(record["sentences"], text)
         if "opinions" in record:
             check_opinions(record["opinions"], text)
+            # These say how an article casts a person. As anyone's opinion they are more often wrong than right.
+            record = {**record, "opinions": [each for each in record["opinions"] if each.get("rule") != "portrayal"]}
         debate = optional_debate(record, self._topics)
         title, topics, sides = self._names(str(record.get("debate") or ""), debate)
         post = Post(cast(Record, record), self._count, debate, title, topics, sides, None)

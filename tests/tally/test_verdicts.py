@@ -77,3 +77,9 @@ def test_a_surname_that_two_people_share_stays_apart():
 
 def test_holders_need_sources():
     assert "run op-sources first" in shell("op-tally holders", [stated(["+Kobo"])], status=1).errors
+
+
+def test_a_portrayal_is_no_opinion():
+    post = said("Alma Reyes", "Tom Okafor")
+    post["opinions"][0]["rule"] = "portrayal"
+    assert tabulate("holders", [post]) == []
