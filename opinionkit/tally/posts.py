@@ -14,6 +14,7 @@ from opinionkit.records.validation import check_opinions, check_sentence_offsets
 from opinionkit.stance.labels import side_name
 from opinionkit.stance.topics import Debate, TopicNames, normalized, optional_debate
 from opinionkit.tally.labels import Labels
+from opinionkit.tally.portrayals import without_portrayals
 
 NO_SIDE = "no side"
 _EMPHASIS = re.compile(r"(?<!\w)\*\*+|\*\*+(?!\w)")
@@ -125,8 +126,7 @@ class PostReader:
             check_sentence_offsets(record["sentences"], text)
         if "opinions" in record:
             check_opinions(record["opinions"], text)
-            # These say how an article casts a person. As anyone's opinion they are more often wrong than right.
-            record = {**record, "opinions": [each for each in record["opinions"] if each.get("rule") != "portrayal"]}
+            record = without_portrayals(record)
         debate = optional_debate(record, self._topics)
         title, topics, sides = self._names(str(record.get("debate") or ""), debate)
         post = Post(cast(Record, record), self._count, debate, title, topics, sides, None)

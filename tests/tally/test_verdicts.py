@@ -1,7 +1,7 @@
 """op-tally aspects and holders."""
 
 import pytest
-from helpers import paired, shell, span, stated
+from helpers import paired, parsed, shell, span, stated
 
 from opinionkit import RecordError, tabulate
 
@@ -79,7 +79,10 @@ def test_holders_need_sources():
     assert "run op-sources first" in shell("op-tally holders", [stated(["+Kobo"])], status=1).errors
 
 
-def test_a_portrayal_is_no_opinion():
-    post = said("Alma Reyes", "Tom Okafor")
-    post["opinions"][0]["rule"] = "portrayal"
-    assert tabulate("holders", [post]) == []
+def test_a_portrayal_counts_only_as_outright_praise_or_attack():
+    def post(text, cue):
+        source, target = {"kind": "phrase", **span(text, "Okafor")}, span(text, "Reyes") | {"polarity": "negative"}
+        return parsed(text, opinions=[span(text, cue) | {"rule": "portrayal", "source": source, "targets": [target]}])
+
+    posts = [post("Okafor attacked Reyes.", "attacked"), post("Okafor says that floods killed Reyes.", "killed")]
+    assert counts(tabulate("holders", posts), "holder", "target") == [("Okafor", "Reyes", 0, 1)]
