@@ -39,7 +39,7 @@ def _is_holder(word: Node, expression: Node, mentions: Mentions) -> bool:
     return is_active and expression.lemma in ATTITUDES and bool(expression.kid("obj", "obl", "ccomp", "xcomp"))
 
 
-def _is_asked(expression: Node) -> bool:
+def is_asked(expression: Node) -> bool:
     """Whether an expression is what a yes-or-no question asks, as in "Is it reliable?"."""
     words = expression.sentence
     return (
@@ -58,7 +58,7 @@ def _postponed_subject(word: Node, expression: Node) -> Node | None:
 
 def _corrected_target(text: str, mentions: Mentions, target: Target, expression: Node) -> Target | None:
     head = mentions.forest.head(target)
-    if not head or is_speaker(head) or _is_holder(head, expression, mentions) or _is_asked(expression):
+    if not head or is_speaker(head) or _is_holder(head, expression, mentions) or is_asked(expression):
         return None
     if clause := _postponed_subject(head, expression):
         place = clause.phrase(text, _CLAUSE_PARTS)

@@ -86,11 +86,15 @@ class Mentions:
         self._text, self.forest = text, forest
 
     @cached_property
+    def quoted(self) -> Regions:
+        """The record's direct quotations."""
+        return Regions((quotation["start"], quotation["end"]) for quotation in direct_quotations(self._text))
+
+    @cached_property
     def is_personal(self) -> bool:
         """Whether the writer often speaks of "I" or of "this book", as in a review or a post and not in a report."""
-        quoted = Regions((quotation["start"], quotation["end"]) for quotation in direct_quotations(self._text))
         signs = sum(
-            not quoted.hold(word.start)
+            not self.quoted.hold(word.start)
             for index in range(len(self.forest.sentences))
             for word in self.forest.tree(index)
             if word.form in FIRST_PERSON_SINGULAR
@@ -99,6 +103,12 @@ class Mentions:
         # A short extract may start or end inside a quotation.
         is_extract = len(self.forest.sentences) < 3 and any(mark in self._text for mark in '"\u201c\u201d')
         return not is_extract and signs >= _PERSONAL_SIGNS_A_SENTENCE * len(self.forest.sentences)
+
+    @cached_property
+    def is_report(self) -> bool:
+        """Whether the record is like news: not personal, and with many of its names those of people and groups."""
+        kinds = Counter(map(self.kind, self.names))
+        return 2 * (kinds["person"] + kinds["group"]) > kinds["product"] and not self.is_personal
 
     @cached_property
     def names(self) -> list[Node]:

@@ -74,8 +74,8 @@ class Owners:
             owner = None
         if owner and is_only_placed and self._mentions.kind(owner) not in ("product", "aspect"):
             owner = stated = None
-        # "The feel of the steering" is the car's.
-        if self._is_of_product(owner or head, is_owned=bool(stated and not owner)):
+        # "The feel of the steering" is the car's. A report is about no product.
+        if not self._mentions.is_report and self._is_of_product(owner or head, is_owned=bool(stated and not owner)):
             return self._product_at(head) or owner
         return owner
 

@@ -1,12 +1,14 @@
 """People whom a sentence shows in a good or a bad light, though no expression is paired with them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
-from opinionkit.opinions.mentions import Mentions
+from opinionkit.opinions.corrections import is_asked
+from opinionkit.opinions.mentions import Mentions, is_name
+from opinionkit.opinions.reports import has_fitting_role, is_sound, share_clause
 from opinionkit.opinions.rules import NAME_RELATIONS
 from opinionkit.opinions.tagged import CLASSES, Tagged
 from opinionkit.probability import softmax
-from opinionkit.records.model import Opinion, Polarity, Span, opinion_at, overlap, target_at
+from opinionkit.records.model import Opinion, Polarity, Span, Target, opinion_at, overlap, target_at
 from opinionkit.records.tree import Node
 
 _POLAR = slice(0, CLASSES.index("neutral"))
@@ -17,33 +19,35 @@ _MOST_WORDS = 7
 _LEAST_PROBABILITY = 0.45
 _LEAST_UNLISTED = 0.6
 _LISTED_BONUS = 2.0
+_SOUND_BONUS = 3.0
 _LONGEST_PATH = 6
 
 
 def _is_bystander(person: Node) -> bool:
     """The head often lends a sentence's mood to whoever says it, and to people who have no name."""
     is_speaking = person.deprel == "nsubj" and person.parent is not None and person.parent.lemma in _REPORTING
-    return is_speaking or (person.upos == "NOUN" and person.form != person.lemma)
+    return is_speaking or (person.upos == "NOUN" and not is_name(person))
 
 
 def _can_explain(word: Node, person: Node) -> bool:
-    """A word of a name explains nothing, nor does one in a far clause."""
+    """A word of a name explains nothing, nor does one that is said of someone else."""
     is_in_a_name = word.index > 0 and word.word["text"].istitle() and word.relation in ("amod", "compound", "flat")
-    route = word.route_to(person)
-    return not is_in_a_name and route is not None and len(route.up) + len(route.down) <= _LONGEST_PATH
+    if word.upos not in _CONTENT_TAGS or is_in_a_name or not (route := word.route_to(person)):
+        return False
+    is_near = len(route.up) + len(route.down) <= _LONGEST_PATH
+    return is_near and share_clause(word, person) and has_fitting_role(word, person)
 
 
-def _cue(
-    tagged: Tagged, person: Node, target: slice, polarity: Polarity, polar: Mapping[Node, Polarity]
-) -> Node | None:
+def _cue(tagged: Tagged, person: Node, run: slice, target: Target, polar: Mapping[Node, Polarity]) -> Node | None:
     """The content word that best explains how a target is portrayed."""
-    scores = tagged.pair_scores("cue", tagged.everything, slice(target.stop - 1, target.stop))[:, 0, 0]
+    scores = tagged.pair_scores("cue", tagged.everything, slice(run.stop - 1, run.stop))[:, 0, 0]
+    polarity = target["polarity"]
     cues = {
-        word: score + _LISTED_BONUS * (polar.get(word) == polarity)
+        word: score + _LISTED_BONUS * (word in polar) + _SOUND_BONUS * is_sound(tagged.forest, word.word, target, polar)
         for token, score in enumerate(scores.tolist())
-        if score > scores.max() - 2 * _LISTED_BONUS and not target.start <= token < target.stop
+        if not run.start <= token < run.stop
         for word in tagged.words(slice(token, token + 1))
-        if word.upos in _CONTENT_TAGS and polar.get(word, polarity) == polarity and _can_explain(word, person)
+        if polar.get(word, polarity) == polarity and _can_explain(word, person)
     }
     return max(cues, key=cues.__getitem__, default=None)
 
@@ -58,27 +62,36 @@ def _expression(text: str, cue: Node, target: Span) -> Opinion:
     return wide if is_usable else opinion_at(text, cue.start, cue.end)
 
 
-def add_portrayals(tagged: Tagged, mentions: Mentions, polar: Mapping[Node, Polarity], opinions: list[Opinion]) -> None:
-    """Add each such person to `opinions`. `polar` has the window's words that a lexicon lists."""
+def _lights(tagged: Tagged, mentions: Mentions) -> Iterator[tuple[float, Node, slice, Target]]:
+    """Each person who may be in a good or bad light: how likely that is, the word, its tokens and the target."""
     probabilities = softmax(tagged.outputs["portrayal"])[:, _POLAR]
     # The head learned from news. In a review it would find the people of a plot.
     if probabilities.max() <= _LEAST_PROBABILITY or mentions.is_personal:
         return
     for word in tagged.words(tagged.everything):
-        if not mentions.is_person(word) or _is_bystander(word):
+        if mentions.is_person(word) and not _is_bystander(word):
+            place = word.phrase(tagged.text, NAME_RELATIONS)
+            if (run := tagged.run(place)) and (light := probabilities[run].mean(0)).max() > _LEAST_PROBABILITY:
+                yield float(light.max()), word, run, target_at(place, CLASSES[light.argmax()])
+
+
+def with_portrayals(
+    tagged: Tagged, mentions: Mentions, polar: Mapping[Node, Polarity], stated: Sequence[Opinion]
+) -> list[Opinion]:
+    """The stated opinions, and a portrayal of each such person who is not their target.
+
+    A portrayal never joins a stated opinion, so that `rule` tells them apart. `polar` has the words of a lexicon.
+    """
+    targets = [target for opinion in stated for target in opinion["targets"]]
+    found: list[Opinion] = []
+    for probability, word, run, target in _lights(tagged, mentions):
+        if any(overlap(target, other) for other in targets) or not (cue := _cue(tagged, word, run, target, polar)):
             continue
-        place = word.phrase(tagged.text, NAME_RELATIONS)
-        is_paired = any(overlap(place, target) for opinion in opinions for target in opinion["targets"])
-        if is_paired or not (run := tagged.run(place)):
+        if (cue not in polar and probability <= _LEAST_UNLISTED) or is_asked(cue):
             continue
-        light = probabilities[run].mean(0)
-        target = target_at(place, CLASSES[light.argmax()])
-        if light.max() <= _LEAST_PROBABILITY or not (cue := _cue(tagged, word, run, target["polarity"], polar)):
-            continue
-        if polar.get(cue) != target["polarity"] and (light.max() <= _LEAST_UNLISTED or word.upos == "NOUN"):
-            continue
-        found = _expression(tagged.text, cue, place)
-        if opinion := next((each for each in opinions if overlap(each, found)), None):
+        expression = _expression(tagged.text, cue, target)
+        if opinion := next((each for each in found if overlap(each, expression)), None):
             opinion["targets"].append(target)
         else:
-            opinions.append(found | {"polarity": target["polarity"], "targets": [target], "rule": "portrayal"})
+            found.append(expression | {"polarity": target["polarity"], "targets": [target], "rule": "portrayal"})
+    return [each for each in stated if each["targets"] or not any(overlap(each, other) for other in found)] + found

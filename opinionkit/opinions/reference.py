@@ -1,7 +1,7 @@
 """The noun or name that a pronoun stands for."""
 
 from opinionkit.opinions.gender import CLEAR_GENDER
-from opinionkit.opinions.mentions import Mentions, is_abbreviation, is_name
+from opinionkit.opinions.mentions import Mentions, is_abbreviation, is_name, name_words
 from opinionkit.opinions.nouns import POSSESSIVE_PRONOUNS, Kind
 from opinionkit.records.tree import Node
 from opinionkit.syntax.pronouns import FEMININE, MASCULINE, NEUTER, THIRD_PERSON_PLURAL
@@ -29,6 +29,8 @@ _CLASSES = (
 _EMPTY_NOUNS = frozenset("thing way fact reason point lot bit kind sort idea question problem truth".split())
 _GENDERS = {"she": 1, "he": -1}
 _LEAST_SALIENCE = 0.9
+# A report tells of many people and things at once, so the likeliest must be well ahead.
+_LEAST_LEAD = 2.0
 
 
 def _pronoun_class(word: Node) -> str | None:
@@ -65,23 +67,51 @@ def _salience(mentions: Mentions, pronoun: Node, noun: Node) -> float | None:
     return score + 0.5 - 1.5 * (noun.relation in ("obl", "nmod") and noun.marker() in _TIME_OR_PLACE)
 
 
-def _antecedent(mentions: Mentions, pronoun: Node) -> Node | None:
+def _candidates(mentions: Mentions, pronoun: Node) -> dict[Node, float]:
+    """Each earlier word that a pronoun may stand for, the nearest first, with its score."""
     sentence = mentions.forest.sentence_at(pronoun.start)
-    best, best_score = None, _LEAST_SALIENCE
+    scores = {}
     for back in range(_SENTENCES_BACK + 1):
         earlier = mentions.forest.tree(sentence - back)
         end = len(earlier) if back else pronoun.index
         for noun in reversed(earlier[max(0, end - _WORDS_BACK) : end]):
-            if (score := _salience(mentions, pronoun, noun)) is not None and score - back > best_score:
-                best, best_score = noun, score - back
-    return best
+            if (score := _salience(mentions, pronoun, noun)) is not None:
+                scores[noun] = score - back
+    return scores
+
+
+def _is_part_of(word: Node, name: Node) -> bool:
+    return any(word.lemma == part.lemma for part in name_words(name))
+
+
+def _is_doubtful(mentions: Mentions, pronoun: Node, noun: Node, rivals: list[Node]) -> bool:
+    """Whether a report leaves it open that a pronoun means this noun, and none of the words that come near it."""
+    wanted = _CLASSES[pronoun.form]
+    if wanted in _GENDERS and _GENDERS[wanted] * mentions.gender(noun) < CLEAR_GENDER:
+        return True
+    # The person whom the reporter names before a quotation is its speaker as often as its subject.
+    if wanted != "it" and mentions.quoted.hold(pronoun.start) and not mentions.quoted.hold(noun.start):
+        return True
+    # In "Reed declined to attack him", "him" is not Reed.
+    if pronoun.relation == "obj" and pronoun.parent and pronoun.parent.subject() is noun:
+        return True
+    # An unknown name passes for a product, or for a firm.
+    if is_name(noun) and mentions.kind(noun) == "product":
+        return True
+    return not all(_is_part_of(noun, rival) or _is_part_of(rival, noun) for rival in rivals)
 
 
 def resolved(mentions: Mentions, word: Node) -> Node | None:
     """The noun behind a third-person pronoun, or None if none fits. Any other word stands for itself."""
-    found: Node | None = word
+    if not _pronoun_class(word):
+        return word
+    found, rivals = word, []
     for _ in range(_LONGEST_CHAIN):
-        if found is None or not _pronoun_class(found):
-            return found
-        found = _antecedent(mentions, found)
+        scores = _candidates(mentions, found)
+        if max(scores.values(), default=0) <= _LEAST_SALIENCE:
+            return None
+        found = max(scores, key=scores.__getitem__)
+        rivals += [each for each in scores if each.upos != "PRON" and scores[each] > scores[found] - _LEAST_LEAD]
+        if not _pronoun_class(found):
+            return None if mentions.is_report and _is_doubtful(mentions, word, found, rivals) else found
     return None

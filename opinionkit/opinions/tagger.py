@@ -1,6 +1,6 @@
 """The learned tagger: opinion expressions, their targets, and each target's polarity in context."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Iterator, Mapping
 from math import log
 
 from opinionkit.files import FilePath
@@ -9,7 +9,8 @@ from opinionkit.opinions.corrections import clear_targets, corrected
 from opinionkit.opinions.linking import link_features
 from opinionkit.opinions.marks import mark_parse
 from opinionkit.opinions.mentions import Mentions
-from opinionkit.opinions.portrayal import add_portrayals
+from opinionkit.opinions.portrayal import with_portrayals
+from opinionkit.opinions.reports import is_sound
 from opinionkit.opinions.tagged import CLASSES, UNPAIRED, Tagged
 from opinionkit.records.model import Opinion, Polarity, Sentence, opinion_at, overlap, target_at
 from opinionkit.records.tree import Node
@@ -24,6 +25,10 @@ _EXPRESSION_VOTE = 0.7
 _UNLISTED_COST = 1.0
 _AGREEMENT, _DISAGREEMENT = 2.0, -5.0
 _LEAST_LOG_ODDS = 1.5
+# In a report. Chosen by reading the rows of PolNeAR's training articles.
+_REPORT_EXPRESSION = 0.85
+_REPORT_UNLISTED = 0.97
+_REPORT_LOG_ODDS = 5.0
 
 
 class Tagger:
@@ -49,12 +54,13 @@ class Tagger:
                 for word in tagged.words(tagged.everything)
                 if (polarity := self._polar_words.get(word.form) or self._polar_words.get(word.lemma))
             }
-            opinions = list(self._paired(tagged, polar))
+            paired = self._paired(tagged, polar, mentions.is_report)
+            opinions = [corrected(text, mentions, polar, opinion) for opinion in paired]
             if "portrayal" in tagged.outputs:
-                add_portrayals(tagged, mentions, polar, opinions)
-            yield from (corrected(text, mentions, polar, opinion) for opinion in opinions)
+                opinions = with_portrayals(tagged, mentions, polar, opinions)
+            yield from opinions
 
-    def _paired(self, tagged: Tagged, polar: Container[Node]) -> Iterator[Opinion]:
+    def _paired(self, tagged: Tagged, polar: Mapping[Node, Polarity], is_report: bool) -> Iterator[Opinion]:
         """Each expression with the targets that the encoder and the parse together give it."""
         if not (expressions := tagged.spans("expression", _LEAST_EXPRESSION)):
             return
@@ -76,12 +82,15 @@ class Tagger:
                 log_odds += sum(self._link_weights.get(feature, 0) for feature in next(links))
                 if clear:
                     log_odds += _AGREEMENT if any(overlap(target, each) for each in clear) else _DISAGREEMENT
-                if log_odds > _LEAST_LOG_ODDS and not overlap(target, place):
+                if log_odds > (_REPORT_LOG_ODDS if is_report else _LEAST_LOG_ODDS) and not overlap(target, place):
                     paired.append(target_at(target, CLASSES[(scores[:UNPAIRED] + _EXPRESSION_VOTE * alone).argmax()]))
             polarity = CLASSES[alone.argmax()]
             # The object of a verb such as "attack" is its target, however unsure the tagger is.
             is_sure = (is_listed and probability > _SURE_EXPRESSION) or (head and head.upos == "VERB")
             if not paired and len(clear) == 1 and is_sure:
                 paired = [target_at(each, polarity) for each in clear if not overlap(each, place)]
+            if is_report:
+                is_likely = probability > (_REPORT_EXPRESSION if is_listed else _REPORT_UNLISTED)
+                paired = [each for each in paired if is_likely and is_sound(tagged.forest, place, each, polar)]
             found = opinion_at(tagged.text, place["start"], place["end"])
             yield found | {"polarity": polarity, "targets": paired, "rule": "tagger"}
