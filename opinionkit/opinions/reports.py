@@ -9,7 +9,9 @@ from opinionkit.records.model import Offsets, Polarity, Target
 from opinionkit.records.tree import NOMINAL, Forest, Node
 
 _CLAUSES = frozenset({"ccomp", "advcl", "parataxis", "acl", "csubj", "conj"})
-_VAGUE = frozenset("something anything nothing everything someone anyone nobody what one thing lot way".split())
+_VAGUE = frozenset(
+    "something anything nothing everything someone anyone nobody what one those thing type lot way".split()
+)
 # Verbs and nouns for taking a stand. Whoever takes it is the holder, and what it is taken on is the target.
 _STANDS = ATTITUDES | frozenset(
     "admiration approval backing commend concern condemnation criticism critic decry disapproval dismissal embrace"

@@ -26,7 +26,8 @@ FEELINGS = frozenset(
     "afraid angry anxious comfortable concerned confident confused disappointed eager excited fond frustrated glad"
     " grateful happy hopeful impressed interested lucky nervous optimistic pleased poised proud ready sad satisfied"
     " scared sick skeptical sorry supportive surprised shocked thrilled delighted outraged"
-    " thankful tired unhappy upset willing worried".split()
+    " thankful tired unhappy upset willing worried"
+    " alarmed appalled disgruntled disillusioned dismayed dissatisfied fearful furious uneasy wary".split()
 )
 _COMPARING = frozenset({"than", "then", "as", "compare"})
 _ABOUT = frozenset({"about", "with", "of", "for", "at", "by", "on", "in", "to", "toward", "towards", "against"})
