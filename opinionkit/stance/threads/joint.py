@@ -1,7 +1,7 @@
 """One side for each author of a debate, from all that they wrote and from whom they answered."""
 
 import warnings
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -22,6 +22,10 @@ from opinionkit.stance.weights import ThreadWeights
 _MOST_NAMED = 3
 # A reply takes a side from its parent only when it is at least this likely to agree, or to disagree.
 _CLEAR_REPLY = 0.7
+_SHORT_DEBATE = 200
+# The posts that make an author a regular, and the product of two authors' posts that makes their replies count in full.
+_REGULAR, _REGULAR_PAIR = 5, 12
+_BARE_REPLY_WORDS = 8
 _LEAST_MARGIN = 1e-4
 
 
@@ -41,9 +45,31 @@ class Forum:
         return [numbers.setdefault(author_of(post) or i, len(numbers)) for i, post in enumerate(self.posts)]
 
     @cached_property
+    def written(self) -> list[int]:
+        """For each post, how many its author wrote."""
+        counts = Counter(self.nodes)
+        return [counts[node] for node in self.nodes]
+
+    def reply_features(self, post: int, parent: int, agreement: Vector) -> Vector:
+        """How far a reply counts as agreeing, disagreeing and neither."""
+        if agreement[:NEITHER].max() == 1:
+            return agreement
+        # Opponents often half agree. And it is regulars who quarrel: strangers often contradict their own side.
+        agrees, regularity = agreement[YES] ** 4, min(1, self.written[post] * self.written[parent] / _REGULAR_PAIR)
+        return np.array([agrees, agreement[OPPOSITE], 1 - agrees - agreement[OPPOSITE]]) * regularity
+
+    @cached_property
     def votes(self) -> Vector:
         """What each post says for each side. One that probably takes none says little."""
-        return np.array([(each.scores - each.scores.mean()) * each.sidedness**2 for each in self.judgements])
+        scores = np.array([each.scores - each.scores.mean() for each in self.judgements])
+        weights = np.array([[each.sidedness**2] for each in self.judgements])
+        # When regulars quarrel at length, both sides write much the same number of posts, so a lean that all the
+        # posts share comes from the topic's wording. Left in, it would turn the larger camp round.
+        if scores.shape[1] == 2 and weights.any():
+            quarrels = sum(each[OPPOSITE] for post, _, each in self.replies if self.written[post] >= _REGULAR)
+            lean = (scores * weights).sum(0) / weights.sum()
+            scores -= lean * min(1, 3 * quarrels / (len(scores) + _SHORT_DEBATE))
+        return np.asarray(scores * weights)
 
     @cached_property
     def exchanges(self) -> dict[tuple[int, int], list[tuple[int, int, Vector]]]:
@@ -53,6 +79,10 @@ class Forum:
             first, second = sorted(self.nodes[post] for post in reply[:2])
             found[first, second].append(reply)
         return found
+
+
+def _is_bare(text: str, debate: Debate) -> bool:
+    return len(text.split()) <= _BARE_REPLY_WORDS and not any(debate.mentions(text))
 
 
 def read_forum(method: Method, posts: Sequence[Record], debate: Debate) -> Forum:
@@ -72,6 +102,12 @@ def read_forum(method: Method, posts: Sequence[Record], debate: Debate) -> Forum
         method.agreement([(posts[post], posts[parent], debate, repeated[post]) for post, parent in unstated])
     )
     agreements = [next(predicted) if agrees is None else np.eye(3)[YES if agrees else OPPOSITE] for agrees in stated]
+    for index, (post, _) in enumerate(pairs):
+        # A bare "I agree" is about its parent, though on its own it would be taken for agreeing with the topic.
+        if agreements[index][:NEITHER].max() >= _CLEAR_REPLY and _is_bare(posts[post]["text"] or "", debate):
+            agreements[index] = np.eye(3)[agreements[index].argmax()]
+            stances = [None] * len(judgements[post].stances)
+            judgements[post] = Judgement(debate, np.zeros(len(debate.sides)), 0, stances=stances)
     return Forum(posts, judgements, [(*pair, each) for pair, each in zip(pairs, agreements, strict=True)])
 
 
@@ -84,7 +120,11 @@ class Solution:
         np.add.at(own, forum.nodes, forum.votes)
         # A long quarrel says less than as many replies between strangers would.
         self.links = [
-            Link(*pair, float(sum(each for *_, each in replies) @ np.array(reply_weights)) / len(replies) ** 0.5)
+            Link(
+                *pair,
+                float(sum(forum.reply_features(*each) for each in replies) @ np.array(reply_weights))
+                / len(replies) ** 0.5,
+            )
             for pair, replies in forum.exchanges.items()
         ]
         self.sides, self.is_in_time = best_sides(own, self.links, seconds)
@@ -159,7 +199,7 @@ def joint_judgements(forum: Forum, solution: Solution, calibration: Sequence[flo
             Clue("author", int(forum.votes[each].argmax()), np.ptp(forum.votes[each]), post=forum.posts[each].get("id"))
             for each in others
         ]
-        clues = [clue for clue in clues + reply_clues.get(node, []) if clue.strength >= 0.05]
+        clues = [clue for clue in clues + reply_clues.get(node, []) if clue.strength >= 0.01]
         if not clues or not alone.stances or not solution.margins[node].any():
             yield alone
         else:

@@ -9,12 +9,13 @@ import numpy as np
 
 from opinionkit.stance.clues import Vector
 from opinionkit.stance.ilp import Link, solve
-from opinionkit.stance.threads.beliefs import Beliefs
+from opinionkit.stance.threads.beliefs import Beliefs, both_ways
 
 Neighbours = dict[int, dict[int, float]]
 # CBC solves a block of this size in a fraction of a second. On a whole forum it would not finish its first relaxation.
 _BLOCK_NODES, _BLOCK_LINKS = 40, 90
 _MOST_BLOCKS = 40
+_ANNEALINGS, _ANNEALING_STEPS = 4, 1000
 _TOLERANCE = 1e-9
 
 
@@ -79,6 +80,11 @@ class _Search:
                 scores[self.sides[other]] += weight
         return scores
 
+    def value(self, group: Sequence[int]) -> float:
+        """The objective of a connected group. Each link is seen from both ends."""
+        chosen = ((node, self.sides[node]) for node in group)
+        return float(sum(self.scores[node, side] + self.given_others(node)[side] for node, side in chosen) / 2)
+
     def climb(self, group: Sequence[int]) -> None:
         """Swap two sides in the whole group, or move one node, for as long as that helps."""
         is_better = True
@@ -123,16 +129,39 @@ class _Search:
             self.sides[node] = side
 
 
+def _annealed(scores: Vector, links: Sequence[Link], seed: int) -> list[int]:
+    """Sides from simulated annealing, in which a fifth of the nodes choose again at each step."""
+    rng, (senders, receivers, weights) = np.random.default_rng(seed), both_ways(links)
+    sides, count = scores.argmax(1), scores.shape[1]
+    for temperature in np.geomspace(6, 0.2, _ANNEALING_STEPS) * np.abs(weights).mean():
+        chosen = np.flatnonzero(rng.random(len(scores)) < 0.2)
+        pulls = np.bincount(receivers * count + sides[senders], weights, scores.size).reshape(scores.shape)
+        sides[chosen] = ((scores + pulls)[chosen] + rng.gumbel(0, temperature, (len(chosen), count))).argmax(1)
+    return list(sides.tolist())
+
+
+def _starts(scores: Vector, links: Sequence[Link], deadline: float) -> Iterator[list[int]]:
+    """Belief propagation is quick, but strong links can trap it; annealing gets out."""
+    yield Beliefs(scores, links).totals(scores).argmax(1).tolist()
+    for seed in range(_ANNEALINGS if len(links) > _BLOCK_LINKS else 0):
+        if time.monotonic() < deadline:
+            yield _annealed(scores, links, seed)
+
+
 def best_sides(scores: Vector, links: Sequence[Link], seconds: float) -> tuple[list[int], bool]:
     """A side for each node, and whether the search ended within its time."""
     deadline = time.monotonic() + seconds
     scores, neighbours = scores.copy(), neighbours_of(len(scores), links)
     removed = _reduce(scores, neighbours)
     left = [link for link in links if link.first in neighbours and link.second in neighbours]
-    search = _Search(scores, neighbours, Beliefs(scores, left).totals(scores).argmax(1).tolist())
+    search, *others = (_Search(scores, neighbours, start) for start in _starts(scores, left, deadline))
     is_in_time = True
     for group in groups_of(neighbours):
-        search.climb(group)
+        for each in (search, *others):
+            each.climb(group)
+        best = max((search, *others), key=lambda each: each.value(group))
+        for node in group:
+            search.sides[node] = best.sides[node]
         for block in islice(search.blocks(group), _MOST_BLOCKS):
             if is_in_time := (remaining := deadline - time.monotonic()) > 0:
                 search.solve_block(block, remaining)

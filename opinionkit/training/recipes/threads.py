@@ -19,7 +19,7 @@ from opinionkit.training.regression import Array, fit_logistic, log_loss
 
 log = logging.getLogger(__name__)
 # How much replies count beside the posts' own words.
-_REPLY_SCALES = (1, 2, 3)
+_REPLY_SCALES = (1, 1.5, 2.5)
 
 
 def _labels(forum: Forum) -> dict[int, int]:
@@ -41,7 +41,7 @@ def fit_threads(forums: Sequence[Forum], start: ThreadWeights) -> ThreadWeights:
     """Logistic regression gives each kind of reply its weight, and the scale that predicts the labels best is kept."""
     forums = [forum for forum in forums if _labels(forum)]
     rows = [
-        (agreement, labels[post] == labels[parent])
+        (forum.reply_features(post, parent, agreement), labels[post] == labels[parent])
         for forum, labels in zip(forums, map(_labels, forums), strict=True)
         for post, parent, agreement in forum.replies
         if post in labels and parent in labels
