@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-__version__ = "1.0.0"
+__version__ = "2.0.0"
 
 # Not typing.TYPE_CHECKING: every tool imports this file, even to print its help.
 TYPE_CHECKING = False

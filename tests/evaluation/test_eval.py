@@ -64,7 +64,7 @@ def test_records_without_gold_are_refused(task):
 
 
 def test_a_label_that_is_neither_topic_is_refused():
-    assert "neither" in shell("op-eval side", [sided("a", "c", topics=["a", "b"])], status=1).errors
+    assert "matches no side" in shell("op-eval side", [sided("a", "c", topics=["a", "b"])], status=1).errors
 
 
 def test_pairs_match_one_to_one():

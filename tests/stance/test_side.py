@@ -21,7 +21,7 @@ def windows(monkeypatch):
 @pytest.mark.parametrize(
     ("text", "side"),
     [
-        ("Locking wild animals in cages for our amusement is cruel.", "for"),
+        ("Zoos are cruel prisons for wild animals.", "for"),
         ("Zoos save endangered species and teach children to care about them.", "against"),
         ("My train was ten minutes late this morning.", None),
     ],

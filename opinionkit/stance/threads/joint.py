@@ -29,6 +29,12 @@ _BARE_REPLY_WORDS = 8
 _LEAST_MARGIN = 1e-4
 
 
+def reply_kind(agreement: Vector) -> Vector:
+    """How far a reply counts as agreeing, disagreeing and neither. Half agreeing counts little: opponents do it."""
+    agrees = agreement[YES] ** 4
+    return np.array([agrees, agreement[OPPOSITE], 1 - agrees - agreement[OPPOSITE]])
+
+
 @dataclass
 class Forum:
     """The posts of one debate, each judged alone, and the replies between different authors."""
@@ -50,13 +56,11 @@ class Forum:
         counts = Counter(self.nodes)
         return [counts[node] for node in self.nodes]
 
-    def reply_features(self, post: int, parent: int, agreement: Vector) -> Vector:
-        """How far a reply counts as agreeing, disagreeing and neither."""
-        if agreement[:NEITHER].max() == 1:
-            return agreement
-        # Opponents often half agree. And it is regulars who quarrel: strangers often contradict their own side.
-        agrees, regularity = agreement[YES] ** 4, min(1, self.written[post] * self.written[parent] / _REGULAR_PAIR)
-        return np.array([agrees, agreement[OPPOSITE], 1 - agrees - agreement[OPPOSITE]]) * regularity
+    def reply_weight(self, post: int, parent: int, agreement: Vector, weights: Sequence[float]) -> float:
+        """The log-odds that a reply gives for its author being on its parent's side."""
+        # It is regulars who quarrel. Unless a reply is explicit, one between strangers says little.
+        regularity = min(1, self.written[post] * self.written[parent] / _REGULAR_PAIR)
+        return float(reply_kind(agreement) @ weights) * (1 if agreement[:NEITHER].max() == 1 else regularity)
 
     @cached_property
     def votes(self) -> Vector:
@@ -120,11 +124,7 @@ class Solution:
         np.add.at(own, forum.nodes, forum.votes)
         # A long quarrel says less than as many replies between strangers would.
         self.links = [
-            Link(
-                *pair,
-                float(sum(forum.reply_features(*each) for each in replies) @ np.array(reply_weights))
-                / len(replies) ** 0.5,
-            )
+            Link(*pair, sum(forum.reply_weight(*each, reply_weights) for each in replies) / len(replies) ** 0.5)
             for pair, replies in forum.exchanges.items()
         ]
         self.sides, self.is_in_time = best_sides(own, self.links, seconds)

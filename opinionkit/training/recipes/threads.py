@@ -12,7 +12,7 @@ from opinionkit.errors import InputError
 from opinionkit.records.model import Record
 from opinionkit.stance.labels import gold_side
 from opinionkit.stance.side import Side
-from opinionkit.stance.threads.joint import Forum, Solution, calibrated, debates_in_order, read_forum
+from opinionkit.stance.threads.joint import Forum, Solution, calibrated, debates_in_order, read_forum, reply_kind
 from opinionkit.stance.weights import SideModel, ThreadWeights
 from opinionkit.training.recipes.side import labels_hash
 from opinionkit.training.regression import Array, fit_logistic, log_loss
@@ -41,7 +41,7 @@ def fit_threads(forums: Sequence[Forum], start: ThreadWeights) -> ThreadWeights:
     """Logistic regression gives each kind of reply its weight, and the scale that predicts the labels best is kept."""
     forums = [forum for forum in forums if _labels(forum)]
     rows = [
-        (forum.reply_features(post, parent, agreement), labels[post] == labels[parent])
+        (reply_kind(agreement), labels[post] == labels[parent])
         for forum, labels in zip(forums, map(_labels, forums), strict=True)
         for post, parent, agreement in forum.replies
         if post in labels and parent in labels
