@@ -1,6 +1,7 @@
 """The default method: the reader's verdict, the writer's opinions if there are any, and what labels have taught."""
 
 import warnings
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
@@ -23,7 +24,7 @@ from opinionkit.stance.reader.post import Reading
 from opinionkit.stance.reader.questions import NEITHER, OPPOSITE, YES
 from opinionkit.stance.reader.verdicts import Ask, Verdict, verdict
 from opinionkit.stance.topics import AGAINST, FOR, Debate
-from opinionkit.stance.weights import SideModel, feature_of, word_places
+from opinionkit.stance.weights import SideModel, feature_of, word_features
 from opinionkit.syntax.quotes import direct_quotations
 
 _STANCES = {YES: FOR, OPPOSITE: AGAINST, NEITHER: None}
@@ -54,11 +55,12 @@ def weighed(findings: Findings, model: SideModel) -> Judgement:
     text, debate = findings.text, findings.debate
     logits, clues = unadapted(findings, model)
     if adaptation := model.debates.get(debate.key):
-        logits, places, words = adaptation.apply(logits, findings.verdict.vector), word_places(text), []
+        places, value = word_features(text)
+        by_place: dict[tuple[int, int], Vector] = defaultdict(lambda: np.zeros(len(adaptation.constant)))
         for word in sorted(places.keys() & adaptation.words.keys()):
-            row = np.array(adaptation.words[word]) / len(places) ** 0.5
-            logits += row
-            words.append(Clue("word", int(row[:-1].argmax()), _lead(row[:-1]), span(text, *places[word])))
+            by_place[places[word]] += np.array(adaptation.words[word]) * value
+        logits = adaptation.apply(logits, findings.verdict.vector) + sum(by_place.values())
+        words = [Clue("word", int(row[:-1].argmax()), _lead(row[:-1]), span(text, *at)) for at, row in by_place.items()]
         clues += sorted(words, key=lambda clue: -clue.strength)[:_MOST_WORDS]
     judgement = Judgement(debate, logits[:-1], logistic(logits[-1]))
     judgement.clues = _sentence_clues(findings, judgement.scores - summed(clues, debate)) + clues

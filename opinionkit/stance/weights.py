@@ -16,7 +16,8 @@ from opinionkit.stance.reader.answers import CALIBRATION_OF_1_0
 
 FORMAT_VERSION = 2
 FEATURES = ("reader", "opinion", "reference", "aspect", "association", "conceded")
-_WORD = re.compile(r"#?[^\W\d_]{2,40}")
+_WORD = re.compile(r"[^\W\d_]{2,40}")
+_STEM = 5
 
 
 def feature_of(clue: Clue) -> str:
@@ -24,12 +25,13 @@ def feature_of(clue: Clue) -> str:
     return "conceded" if clue.is_conceded else clue.kind
 
 
-def word_places(text: str) -> dict[str, tuple[int, int]]:
-    """Each different word of a post in lower case, with the span where it first stands."""
+def word_features(text: str) -> tuple[dict[str, tuple[int, int]], float]:
+    """Each different word of a post and each start of a long one, with its first span; and the value of each."""
     places: dict[str, tuple[int, int]] = {}
     for word in _WORD.finditer(text):
-        places.setdefault(word[0].lower().lstrip("#"), word.span())
-    return places
+        places.setdefault(word[0].lower(), word.span())
+    stems = {f"{word[:_STEM]}-": place for word, place in reversed(places.items()) if len(word) > _STEM}
+    return places | stems, max(1, len(places)) ** -0.5
 
 
 @dataclass

@@ -20,9 +20,9 @@ _VERB = re.compile(
 )
 _LONGEST_NAME = 5
 # Fitted by examples/stance/second_opinion.py: the weights of the reader's log-odds and the large model's.
-_COMPARISON_DIRECTION = (0.55, 0.4)
-_SUPPORT_DIRECTION = (0.3, 0.2)
-_SUPPORT_SIDEDNESS = (0.62, 0.36, 1.7)
+_COMPARISON_DIRECTION = (0.55, 0.33)
+_SUPPORT_DIRECTION = (0.39, 0.14)
+_SUPPORT_SIDEDNESS = (0.6, 0.43, 1.64)
 _SURE_COMPARISON, _SURELY_NEITHER = 1.5, -1.0
 _SURE_SUPPORT = 0.85
 

@@ -10,12 +10,12 @@ from scipy import sparse
 from scipy.special import log_expit, log_softmax
 
 from opinionkit.stance.combined import Findings, unadapted
-from opinionkit.stance.weights import Adaptation, SideModel, word_places
+from opinionkit.stance.weights import Adaptation, SideModel, word_features
 from opinionkit.training.regression import Array, corrected, fit_correction, log_loss
 
 FOLDS = 5
 # Standard deviations of the priors. Cross-validation chooses those of the vector and the words.
-_SLOPE_SPREAD, _CONSTANT_SPREAD = 0.2, 0.5
+_SLOPE_SPREAD, _CONSTANT_SPREAD = 0.2, 0.35
 _SPREADS = list(product((0.5, 2, 5), (0.5, 2, 5)))
 # With this many labels, their shares are trusted as much as the model's.
 _EVEN_TRUST = 100
@@ -67,11 +67,11 @@ def adapt(posts: Sequence[Findings], labels: Array, model: SideModel) -> tuple[A
     logits = np.array([unadapted(post, model)[0] for post in posts])
     vectors = np.array([post.verdict.vector for post in posts], float)
     mean, scale = vectors.mean(0), (vectors.std(0) + vectors.std(0).mean() + 1e-6) * vectors.shape[1] ** 0.5 / 2
-    worded = [word_places(post.text) for post in posts]
-    known = sorted(word for word, count in Counter(word for words in worded for word in words).items() if count > 1)
+    worded = [word_features(post.text) for post in posts]
+    known = sorted(word for word, count in Counter(word for words, _ in worded for word in words).items() if count > 1)
     column, counts = {word: i for i, word in enumerate(known)}, sparse.lil_array((len(posts), len(known) + 1))
-    for row, words in enumerate(worded):
-        counts[row, [column[word] for word in words if word in column]] = max(1, len(words)) ** -0.5
+    for row, (words, value) in enumerate(worded):
+        counts[row, [column[word] for word in words if word in column]] = value
     blocks = [np.ones((len(posts), 1)), (vectors - mean) / scale, counts.tocsr()]
 
     is_sided, folds = labels < logits.shape[1] - 1, folds_of(labels)
