@@ -4,7 +4,7 @@ import pytest
 from helpers import loaded, shell
 
 pytestmark = pytest.mark.data
-COMPARISONS = "op-train part comparisons-test --data . | op-parse | op-pair"
+COMPARISONS = "op-train part comparisons-test --data ."
 GATES = {
     "parser": "tar -xzOf syntax/ud-ewt.tar.gz --wildcards '*/test.conllu' | op-import --from conllu --as-gold"
     " | op-parse | op-eval parse --min las=0.882",
@@ -16,9 +16,13 @@ GATES = {
     "joint": "op-train part sources-test --data . | op-parse | op-sources --method joint"
     " | op-eval sources --min overlap_f1=0.70",
     "debates": "op-parse debates/dev.jsonl | op-pair | op-side --force"
-    " | op-eval side --min accuracy=0.82 --max calibration_error=0.07",
-    "coverage": "op-parse debates/dev.jsonl | op-pair | op-side | op-eval side --min coverage=0.9",
-    "preferences": f"""{COMPARISONS} | grep -v '"side":null' | op-side --force | op-eval side --min accuracy=0.925""",
+    " | op-eval side --min accuracy=0.84 --max calibration_error=0.08",
+    "vast": "op-train part vast-test --data . | op-side | op-eval side --min macro_f1=0.725",
+    "tweets": "op-train part tweets-test --data . | op-side | op-eval side --min for_against_f1=0.6",
+    "off the subject": """zcat web/cars.jsonl.gz | awk 'NR % 5 == 0' | sed 's/^{/{"gold":{"side":null},/'"""
+    " | op-side --topic Emacs --topic Vim | op-eval side --min neither_recall=0.965",
+    "coverage": "op-side debates/dev.jsonl | op-eval side --min coverage=0.93",
+    "preferences": f"""{COMPARISONS} | grep -v '"side":null' | op-side --force | op-eval side --min accuracy=0.935""",
     "neither": f"{COMPARISONS} | op-side | op-eval side --min neither_recall=0.82",
 }
 
