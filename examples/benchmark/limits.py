@@ -26,27 +26,24 @@ TEXTS = {
 
 
 def thread(count: int) -> list[dict]:
-    """Debates of 50 posts by 20 authors, who mostly answer the other side. Half of the posts say nothing."""
+    """One debate, with an author for every ten posts. They mostly answer the other side, and half say nothing."""
     rng, posts = random.Random(0), []
     for number in range(count):
-        author = rng.randrange(20)
-        name = ["Kobo", "Kindle"][(author + (rng.random() < 0.15)) % 2]
+        author = rng.randrange(count // 10)
+        name = ["Kobo", "Kindle"][(author + (rng.random() < 0.3)) % 2]
         place = {"text": name, "start": 0, "end": len(name)}
         opinions = [place | {"targets": [place | {"polarity": "positive"}]}] * rng.choice([0, 0, 1, 2])
-        post = {"id": number, "debate": number // 50, "author": author, "text": name, "opinions": opinions}
-        if number % 50:
-            parent = posts[number - 1 - rng.randrange(number % 50)]
-            post |= {
-                "reply_to": parent["id"],
-                "agrees": (parent["author"] % 2 == author % 2) != (rng.random() < 0.15),
-            }
+        post = {"id": number, "author": author, "text": name, "opinions": opinions}
+        if number:
+            parent = rng.choice(posts[-50:])
+            post |= {"reply_to": parent["id"], "agrees": (parent["author"] % 2 == author % 2) != (rng.random() < 0.25)}
         posts.append(post)
     return posts
 
 
 def main() -> None:
     cases = {name: (PIPELINE, lambda n, text=text: [{"text": text(n)}]) for name, text in TEXTS.items()}
-    cases["`--joint` on 10,000 posts"] = "op-side --method topic --joint", lambda n: thread(1000 * n)
+    cases["`--joint` on 100,000 posts"] = "op-side --method topic --joint", lambda n: thread(10_000 * n)
     print("| input | a tenth of it | all of it |\n|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
         for name, (command, posts) in cases.items():

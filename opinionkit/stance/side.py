@@ -94,8 +94,10 @@ class Side(Stage):
 
     def _decided(self, record: Record, judgement: Judgement) -> Record:
         debate, is_forced = judgement.debate, self._force and bool(judgement.stances)
-        probabilities = judgement.shares() * (1 if is_forced else judgement.sidedness)
-        confidence = round(float(judgement.confidence or probabilities.max()), _DECIMALS)
+        shares = judgement.shares() * (1 if is_forced else judgement.sidedness)
+        # Rounded down, so that they never add up to more than 1.
+        probabilities = [int(share * 10**_DECIMALS) / 10**_DECIMALS for share in shares]
+        confidence = round(float(judgement.confidence or max(probabilities)), _DECIMALS)
         side = int(judgement.scores.argmax()) if is_forced else judgement.side()
         # A post that takes no side leans one way all the same, but that is evidence of nothing.
         clues = [] if side is None and 0 < judgement.sidedness < 1 else judgement.clues
@@ -108,11 +110,7 @@ class Side(Stage):
         return updated(
             record,
             side=None if side is None or (confidence < self._min_confidence and not is_forced) else debate.sides[side],
-            # Rounded down, so that they never add up to more than 1.
-            probabilities={
-                name: int(p * 10**_DECIMALS) / 10**_DECIMALS
-                for name, p in zip(debate.sides, probabilities, strict=True)
-            },
+            probabilities=dict(zip(debate.sides, probabilities, strict=True)),
             stances=dict(zip(debate.names, judgement.stances or [None] * len(debate.names), strict=True)),
             confidence=confidence,
             evidence=[each for each in evidence if each["weight"]],
