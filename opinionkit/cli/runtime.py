@@ -106,6 +106,8 @@ class Tool(CheckedCommand):
             except OSError as error:
                 place = f"{display_name(str(error.filename))}: " if error.filename else ""
                 say(f"{place}{error.strerror or error}")
+                # A subcommand's help may still be in Python's buffer, which would fail again at exit.
+                os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
             except MemoryError:
                 say("out of memory")
             ctx.exit(1)

@@ -200,10 +200,8 @@ def test_a_claim_is_never_split():
 
 def test_plain_rows_stop_at_a_bad_one(tmp_path):
     (tmp_path / "labels.csv").write_text("id,side\n1,a\n2,b,c\n")
-    rows = read_rows(tmp_path / "labels.csv", "side")
-    assert next(rows)[1] == {"id": "1", "side": "a"}
     with pytest.raises(InputError, match=r"labels.csv:3: the row has 3 cells"):
-        next(rows)
+        read_rows(tmp_path / "labels.csv", "side")
 
 
 PIECES = ["a", "é", "😀", "7", " ", '"', '"', ",", ";", "|", "\t", "\n", "\r\n", "\u2028", "text", "'", "\\"]
