@@ -2,7 +2,6 @@
 
 import json
 import math
-import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,6 +12,7 @@ from numpy.typing import NDArray
 from opinionkit.errors import ModelError
 from opinionkit.files import replacing
 from opinionkit.neural.registry import Base
+from opinionkit.neural.runtime import disable_hub_telemetry
 from opinionkit.neural.vocabulary import MAX_PIECES
 
 Array = NDArray[np.floating[Any]]
@@ -51,7 +51,7 @@ class EncoderWeights:
 
 def download(base: Base, name: str) -> Path:
     """One file of a base model at its pinned revision, from the hub's cache or else from huggingface.co."""
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    disable_hub_telemetry()
     from huggingface_hub import hf_hub_download
 
     try:

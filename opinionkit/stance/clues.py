@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from opinionkit.probability import softmax
 from opinionkit.records.model import Opinion, Record, Span
 from opinionkit.stance.topics import Debate
 from opinionkit.syntax.pronouns import is_first_person
@@ -58,8 +59,7 @@ class Judgement:
 
     def shares(self) -> Vector:
         """The probability of each side, given that the post takes one."""
-        raised = np.exp(self.scores - self.scores.max())
-        return np.asarray(raised / raised.sum())
+        return softmax(self.scores)
 
     def side(self) -> int | None:
         """The likeliest side, unless taking none is likelier or two sides tie."""

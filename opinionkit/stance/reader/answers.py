@@ -50,6 +50,10 @@ class Answer:
         sided, yes = logistic(self.sidedness), logistic(self.direction)
         return np.array([sided * yes, sided * (1 - yes), 1 - sided])
 
+    def is_closer_than(self, sure_log_odds: float, must_choose: bool) -> bool:
+        """Whether a comparison is in doubt, for a post that may take a side or must be given one."""
+        return abs(self.direction) < sure_log_odds and (must_choose or self.sidedness > _SURELY_NEITHER)
+
 
 def log_odds(logits: Floats) -> tuple[float, float]:
     """The direction and the sidedness that three logits give."""
@@ -103,7 +107,7 @@ class Answerer:
         if not is_comparison:
             return self._run("support", support_question(reading, page, topics), page)
         answer = self._run("comparison", comparison_question(reading, page, *topics), page)
-        if abs(answer.direction) < _SURE_LOG_ODDS and (self._must_choose or answer.sidedness > _SURELY_NEITHER):
+        if answer.is_closer_than(_SURE_LOG_ODDS, self._must_choose):
             mirrored = self._run("comparison", comparison_question(reading, page, *topics[::-1]), [])
             answer.direction = (answer.direction - mirrored.direction) / 2
             answer.sidedness = (answer.sidedness + mirrored.sidedness) / 2

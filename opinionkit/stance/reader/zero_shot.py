@@ -23,7 +23,7 @@ _LONGEST_NAME = 5
 _COMPARISON_DIRECTION = (0.55, 0.33)
 _SUPPORT_DIRECTION = (0.39, 0.14)
 _SUPPORT_SIDEDNESS = (0.6, 0.43, 1.64)
-_SURE_COMPARISON, _SURELY_NEITHER = 1.5, -1.0
+_SURE_COMPARISON = 1.5
 _SURE_SUPPORT = 0.85
 
 
@@ -71,5 +71,5 @@ class SecondOpinion:
 def is_close(answer: Answer, is_comparison: bool, must_choose: bool) -> bool:
     """Whether a second opinion may change the answer."""
     if is_comparison:
-        return abs(answer.direction) < _SURE_COMPARISON and (must_choose or answer.sidedness > _SURELY_NEITHER)
+        return answer.is_closer_than(_SURE_COMPARISON, must_choose)
     return bool((logistic(abs(answer.direction)) if must_choose else answer.probabilities().max()) < _SURE_SUPPORT)

@@ -122,7 +122,7 @@ class Solution:
         self.forum = forum
         own = np.zeros((max(forum.nodes) + 1, forum.votes.shape[1]))
         np.add.at(own, forum.nodes, forum.votes)
-        # A long quarrel says less than as many replies between strangers would.
+        # The replies between two authors repeat one another, so n of them count as the root of n.
         self.links = [
             Link(*pair, sum(forum.reply_weight(*each, reply_weights) for each in replies) / len(replies) ** 0.5)
             for pair, replies in forum.exchanges.items()
