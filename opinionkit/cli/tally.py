@@ -1,3 +1,5 @@
+"""The command line of op-tally."""
+
 from __future__ import annotations
 
 import sys

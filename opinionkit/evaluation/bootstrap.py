@@ -11,7 +11,7 @@ from opinionkit.evaluation.task import Column, Counts, Task
 Score = dict[str, float]
 
 
-class Tally:
+class RecordCounts:
     """Each record's counts, kept compactly so that they can be resampled."""
 
     def __init__(self) -> None:
@@ -42,7 +42,7 @@ class Tally:
         return task.metrics(defaultdict(lambda: np.zeros(len(sums)), zip(self._columns, sums.T, strict=True)))
 
 
-def scores(task: Task, tally: Tally, other: Tally | None, resamples: int, seed: int) -> dict[str, Score]:
+def scores(task: Task, tally: RecordCounts, other: RecordCounts | None, resamples: int, seed: int) -> dict[str, Score]:
     """Each metric that these records can measure, with its 95% interval and its difference from the other run."""
     theirs = other.metrics(task, resamples, seed) if other else {}
     results = {}

@@ -34,7 +34,7 @@ def _is_of_time(clause: Node) -> bool:
 
 
 def _corrects(first: Node, second: Node) -> bool:
-    """Both "not slow but fast" and "not only fast but small" concede nothing."""
+    """Whether a "but" only corrects or adds, as in "not slow but fast" and "not only fast but small"."""
     before = [word.form for word in first.sentence[max(0, first.index - 8) : first.index]]
     if any(pair in (("not", "only"), ("not", "just")) for pair in pairwise(before)):
         return True
@@ -67,6 +67,7 @@ def _denies_what_precedes(cue: Node) -> bool:
 
 
 def clause_concessions(forest: Forest) -> Iterator[tuple[int, int]]:
+    """The start and end of each stretch that the writer concedes, by the parse."""
     for index, sentence in enumerate(forest.sentences):
         for position in [i for i, word in enumerate(sentence["words"]) if word["text"].lower() in _CUES]:
             cue = forest.tree(index)[position]

@@ -18,6 +18,7 @@ class Concede(Stage):
     def __init__(self, method: str = CONCEDE_METHODS[0]) -> None:
         is_paper = check_choice("method", method, CONCEDE_METHODS) == "paper"
         self._concessions = split_concessions if is_paper else clause_concessions
+        self.signature = method
 
     def process(self, records: Sequence[Record]) -> list[Record]:
         return [self._concede(record) for record in records]

@@ -28,7 +28,7 @@ def clear_targets(text: str, word: Node | None) -> list[Target]:
 
 
 def _is_holder(word: Node, expression: Node, mentions: Mentions) -> bool:
-    """In "Reed attacked it", "backed by Reed" and "Reed is thrilled", Reed holds the opinion."""
+    """Whether a word holds the opinion, as Reed does in "Reed attacked it" and "backed by Reed"."""
     if word.parent is expression and word.marker() == "by":
         return expression.lemma in ATTITUDES
     if expression.subject() is not word:
@@ -67,7 +67,7 @@ def _corrected_target(text: str, mentions: Mentions, target: Target, expression:
 
 
 def _is_redundant(head: Node | None, heads: list[Node | None]) -> bool:
-    """Both "Vim is a fine editor" and "It is wrong to lie" have one target."""
+    """Whether a target repeats another, as "editor" does "Vim" in "Vim is a fine editor"."""
     if head and head.relation == "expl":
         return len(heads) > 1
     subject = head.kid("nsubj") if head and head.kid("cop") else None

@@ -80,6 +80,8 @@ def parse_entries(text: str, name: str) -> list[Entry]:
 
 
 class Lexicon:
+    """Polar words, phrases and symbols, each with its sign."""
+
     def __init__(self, entries: Sequence[Entry]) -> None:
         """A later entry overrides an earlier one."""
         self._words: dict[str, dict[str, int]] = {}
@@ -114,6 +116,7 @@ class Lexicon:
         return None if sign is None else (1, sign)
 
     def symbol_sign(self, symbol: str) -> int:
+        """The sign of an emoji or emoticon, or 0 if it is not listed."""
         return self._words.get(symbol, {}).get(_ANY, 0)
 
     def matches(self, words: Sequence[Word]) -> Iterator[tuple[int, int, int]]:
@@ -145,6 +148,7 @@ class Lexicon:
 
 
 def read_lexicon(path: FilePath) -> Lexicon:
+    """The lexicon in a user's file."""
     return Lexicon(parse_entries(read_text(path), display_name(path)))
 
 

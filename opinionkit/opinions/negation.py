@@ -13,6 +13,7 @@ _NOT_NEGATED_BEFORE = frozenset({"only", "just", "merely", "simply"})
 
 
 def is_comparative(node: Node) -> bool:
+    """Whether a word is a comparative adjective or adverb, such as "faster" or "more"."""
     is_inflected = node.form.endswith("er") and node.form != node.lemma
     return node.upos in ("ADJ", "ADV") and (is_inflected or node.form in ("better", "worse", "more", "less"))
 

@@ -6,9 +6,9 @@ from typing import Literal, cast
 
 import numpy as np
 
-from opinionkit.files import MODELS, read_text
 from opinionkit.neural.network import Floats
 from opinionkit.neural.vocabulary import vocabulary
+from opinionkit.opinions.animacy import animate_nouns
 from opinionkit.records.tree import Node
 
 Kind = Literal["person", "group", "place", "time", "abstract", "product", "aspect"]
@@ -20,12 +20,6 @@ _NAMES = (
     "sony samsung nokia canon nikon toyota volkswagen peugeot corolla mustang iphone kindle xbox firefox linux windows"
     " spotify netflix google amazon ikea nike pepsi lego bosch dell ryanair hilton photoshop".split(),
 )
-
-
-@cache
-def animate_nouns() -> frozenset[str]:
-    """WordNet's nouns for persons, groups and animals."""
-    return frozenset(line for line in read_text(MODELS / "animate.txt").split("\n") if not line.startswith("#"))
 
 
 @cache

@@ -9,6 +9,7 @@ from opinionkit.opinions.lexicon import default_lexicon, read_lexicon
 from opinionkit.opinions.links import Links
 from opinionkit.opinions.mentions import Mentions
 from opinionkit.opinions.rules import rule_opinions
+from opinionkit.provenance import signature
 from opinionkit.records.markup import plain
 from opinionkit.records.model import Opinion, Record, overlap, updated
 from opinionkit.records.stage import Stage, check_choice, thread_map
@@ -36,6 +37,7 @@ class Pair(Stage):
 
             self._tagger = Tagger(model)
         self._threads = threads if self._tagger else 1
+        self.signature = signature(method, {"tagger": model} if self._tagger else {})
 
     def process(self, records: Sequence[Record]) -> list[Record]:
         return thread_map(self._pair, records, self._threads)
@@ -54,7 +56,7 @@ class Pair(Stage):
         return updated(record, opinions=opinions)
 
     def _merged(self, tagged: Iterable[Opinion], ruled: Iterable[Opinion]) -> list[Opinion]:
-        """The rules decide symbols, and the words of the user's own lexicon."""
+        """The tagger's opinions, less those that the rules decide: symbols, and words of the user's own lexicon."""
         added = [
             each
             for each in ruled

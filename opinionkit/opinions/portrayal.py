@@ -24,13 +24,13 @@ _LONGEST_PATH = 6
 
 
 def _is_bystander(person: Node) -> bool:
-    """The head often lends a sentence's mood to whoever says it, and to people who have no name."""
+    """Whether a person is only the speaker or has no name. The tagger often takes such people for portrayed."""
     is_speaking = person.deprel == "nsubj" and person.parent is not None and person.parent.lemma in _REPORTING
     return is_speaking or (person.upos == "NOUN" and not is_name(person))
 
 
 def _can_explain(word: Node, person: Node) -> bool:
-    """A word of a name explains nothing, nor does one that is said of someone else."""
+    """Whether a word can be the cue of a portrayal: it is no part of a name, and not said of someone else."""
     is_in_a_name = word.index > 0 and word.word["text"].istitle() and word.relation in ("amod", "compound", "flat")
     if word.upos not in _CONTENT_TAGS or is_in_a_name or not (route := word.route_to(person)):
         return False

@@ -50,7 +50,7 @@ def _is_aimed_at(expression: Node, target: Node) -> bool:
 
 
 def has_fitting_role(expression: Node, target: Node) -> bool:
-    """A stand or a feeling is about its object. A deed reflects on its doer, and not on whoever suffers it."""
+    """Whether a target has the right role: the object of a stand or a feeling, or the doer of a deed."""
     if expression.form in FEELINGS or (expression.lemma in _STANDS and expression.upos in ("NOUN", "VERB")):
         return _is_aimed_at(expression, target)
     if expression.upos == "VERB" and expression.relation != "amod":

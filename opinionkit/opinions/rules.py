@@ -134,6 +134,8 @@ def _bare_verdict(word: Node) -> Found:
 
 
 class Rule(NamedTuple):
+    """A syntactic pattern from an opinion word to its target."""
+
     name: str
     example: str
     find: Callable[[Node], Found]

@@ -20,7 +20,7 @@ _NEVER_ALONE = {"expression": {"AUX", "DET", "PRON", "ADP", "PART", "SCONJ"}, "t
 
 @dataclass
 class Tagged:
-    """`first` is the window's first token in the passage. A run is a slice of the window's tokens."""
+    """The tagger's outputs for a window, whose `first` token is given. A run is a slice of the window's tokens."""
 
     text: str
     forest: Forest

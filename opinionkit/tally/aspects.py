@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from opinionkit.opinions.writer import writers_targets
 from opinionkit.records.markup import quotations
 from opinionkit.records.model import SIGNS
-from opinionkit.stance.opinions import writers_targets
 from opinionkit.tally.aspect_words import OVERALL, aspect_of
 from opinionkit.tally.names import printed_names
 from opinionkit.tally.posts import Post

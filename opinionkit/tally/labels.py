@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from opinionkit.errors import InputError, RecordError
 from opinionkit.files import FilePath, display_name
 from opinionkit.records.cells import unguarded
-from opinionkit.records.importing import read_rows
 from opinionkit.records.lookup import find_name, listed
 from opinionkit.stance.topics import normalized
 
@@ -47,6 +46,8 @@ class Labels:
     def __init__(self, path: FilePath) -> None:
         self._name = display_name(path)
         self._labels: dict[tuple[str, str], list[Label]] = defaultdict(list)
+        from opinionkit.records.importing import read_rows
+
         rows = read_rows(path, "id")
         names = dict.fromkeys(name for _, row in rows for name in row)
         columns = [name for each in _LABEL_COLUMNS if (name := find_name(names, each))]

@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from functools import lru_cache
 
-from opinionkit.opinions.nouns import animate_nouns
+from opinionkit.opinions.animacy import animate_nouns
+from opinionkit.opinions.writer import is_someone_elses
 from opinionkit.records.model import Opinion, Target
-from opinionkit.stance.clues import is_someone_elses
 from opinionkit.stance.topics import normalized
 from opinionkit.syntax.pronouns import PERSONAL_PRONOUNS
 from opinionkit.tally.posts import one_line

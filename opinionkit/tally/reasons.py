@@ -26,7 +26,7 @@ def reasons_of(post: Post) -> list[Reason] | None:
 
 
 class ReasonTable(Table):
-    """`count` is the posts that give the reason, and `share` is their part of the side's posts."""
+    """Each side's reasons. `count` is the posts that give one, and `share` is their part of the side's posts."""
 
     columns = ("side", "reason", "count", "share")
     needs = ("side", "reasons")

@@ -10,7 +10,7 @@ from opinionkit.tally.table import Group, Row, Table
 
 
 class SampleTable(Table):
-    """`side` is left blank, and op-side's answer is not shown. With the same seed a larger sample holds a smaller."""
+    """Random posts to label, with `side` left blank. With the same seed a larger sample holds a smaller."""
 
     columns = ("id", "text", "side", "choices")
     needs = ()

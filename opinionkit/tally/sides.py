@@ -58,7 +58,7 @@ class _Counts:
 
 
 class SideTable(Table):
-    """`count` is the posts that op-side gave the side. `share` is theirs too, unless labels have `corrected` it."""
+    """Each side's share. `count` is the posts that op-side gave it; labels may have `corrected` the `share`."""
 
     columns = ("side", "count", "share", "low", "high", "labelled", "corrected")
     needs = ("side",)

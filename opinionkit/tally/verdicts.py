@@ -24,7 +24,7 @@ def _length_faults(start: int, end: int) -> float:
 
 
 def _faults(post: Post, opinion: Opinion, target: Target, start: int, end: int) -> float:
-    """Least for a short, plain statement that names its target next to an opinion word whose sign is beyond doubt."""
+    """How badly a sentence would serve as a quote. Best is a short statement with the target beside a plain opinion."""
     apart = max(0, opinion["start"] - target["end"], target["start"] - opinion["end"])
     links = [link for link in (target.get("owner"), target.get("refers_to"), opinion.get("source")) if link]
     faults = _length_faults(start, end) + 2 * apart + 40 * ("refers_to" in target)
