@@ -13,6 +13,10 @@ MINING_WINDOW = 5
 JOINT_SECONDS = 45.0
 LARGE_READER = "large"
 TRAINING_PARTS = ("sources-train", "sources-test", "side-tune", "comparisons-test", "vast-test", "tweets-test")
+PUBLISHED_CORPORA = tuple(
+    "debates motions vast ibm-arguments ibm-claims perspectrum iam tweets compsent kpa mt-csd triplets mams newsmtsc "
+    "polnear".split()
+)
 PERIODS = ("day", "week", "month", "year")
 DATE_ORDERS = ("dmy", "mdy")
 SAMPLE_SIZE = 150

@@ -45,19 +45,24 @@ def _check_gates(metrics: dict[str, dict[str, float]], least: Gates, most: Gates
 
 def _results(
     task: Task, inputs: Inputs, by: str | None, against: str | None, resamples: int, seed: int
-) -> dict[str, Any]:
+) -> tuple[dict[str, Any], list[str]]:
+    """The scores, and what the records were made with."""
     from opinionkit.evaluation.scoreboard import NO_GROUP, Scoreboard, group_name
     from opinionkit.records.lookup import listed_fields
+    from opinionkit.records.made_with import Signatures
 
     def prepare(record: dict[str, Any]) -> tuple[dict[str, Any], Counts]:
         return record, task.count(record)
 
     board, has_groups = Scoreboard(task), False
+    our_models, their_models = Signatures(), Signatures()
     others = Inputs([against], strict=True, rejects=None).each(prepare) if against else ()
     for ours, theirs in zip_longest(inputs.each(prepare), others):
         is_paired = ours and theirs and all(ours[0].get(name) == theirs[0].get(name) for name in ("id", "text"))
         if against and not is_paired:
             raise InputError(f"{against}: a paired test needs the same records in the same order in both runs")
+        our_models.add(ours[0])
+        their_models.add(theirs[0] if theirs else {})
         group = group_name(ours[0], by) if by else None
         has_groups |= group is not None
         board.add(NO_GROUP if by and group is None else group, ours[1], theirs[1] if theirs else None)
@@ -65,7 +70,7 @@ def _results(
         raise InputError("there are no records to score")
     if by and not has_groups:
         raise InputError(f'no record has a field "{by}" for --by; the fields are: {listed_fields(ours[0])}')
-    return results
+    return results, our_models.labels() + [f"against {label}" for label in their_models.labels()]
 
 
 @options.tool_group("op-eval")
@@ -99,9 +104,10 @@ def _scoring(choose: Callable[..., Task]) -> click.Command:
     ) -> None:
         from opinionkit.evaluation.scoreboard import table_lines
 
-        results = _results(choose(**settings), inputs, by, against, resamples, seed)
+        results, models = _results(choose(**settings), inputs, by, against, resamples, seed)
         flags = "".join(f"|{name}" for name, value in settings.items() if value is True)
-        results["signature"] = f"task:{choose.__name__}{flags}|resamples:{resamples}|seed:{seed}|version:{__version__}"
+        scoring = f"task:{choose.__name__}{flags}|resamples:{resamples}|seed:{seed}|version:{__version__}"
+        results["signature"] = "|".join([scoring, *models])
         if as_json:
             write_batch([results])
         else:

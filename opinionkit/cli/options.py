@@ -19,9 +19,28 @@ if TYPE_CHECKING:
 Callback = Callable[..., Any]
 Decorated = TypeVar("Decorated", bound=Callback)
 _SETTINGS = {"help_option_names": ["-h", "--help"], "max_content_width": 100, "show_default": True}
-_version = click.version_option(__version__, "--version", message="%(prog)s (opinionkit) %(version)s")
 OUTPUT = click.Path(dir_okay=False, readable=False, writable=True)
 """The type of an option that names a file to write. It may not be one of the command's inputs."""
+
+
+def _show_version(context: click.Context, _option: click.Parameter, is_given: bool) -> None:
+    if is_given:
+        from opinionkit.provenance import SHIPPED, model_name
+
+        name = context.command.name or ""
+        models = [model_name(file.partition(".")[0]) for file in SHIPPED.get(name, ())]
+        click.echo("\n".join([f"{name} (opinionkit) {__version__}", *models]))
+        context.exit()
+
+
+_version = click.option(
+    "--version",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_show_version,
+    help="Show the version and any models.",
+)
 
 
 def tool(name: str) -> Callable[[Callback], Tool]:

@@ -1,3 +1,5 @@
+"""The command line of op-reasons."""
+
 from __future__ import annotations
 
 from typing import Any
@@ -19,6 +21,7 @@ def main(inputs: Inputs, **settings: Any) -> None:
     import pickle
     from tempfile import TemporaryFile
 
+    from opinionkit.records.made_with import signed
     from opinionkit.records.model import updated
 
     stage = opinionkit.Reasons(**settings)
@@ -32,4 +35,4 @@ def main(inputs: Inputs, **settings: Any) -> None:
         for _ in range(batches):
             records, posts = pickle.load(waiting)
             found = zip(records, corpus.reasons(posts), strict=True)
-            write_batch(updated(record, reasons=reasons) for record, reasons in found)
+            write_batch(signed(updated(each, reasons=reasons), stage.tool, stage.signature) for each, reasons in found)

@@ -1,3 +1,5 @@
+"""The command line of op-report."""
+
 from __future__ import annotations
 
 import os

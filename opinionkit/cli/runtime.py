@@ -209,8 +209,8 @@ def run_filter(stage: Stage, inputs: Inputs) -> None:
     from opinionkit.records.stage import BATCH_RECORDS
 
     if stage.needs_everything:
-        write_batch(stage.process(list(inputs.each(stage.prepare))))
+        write_batch(stage.results(list(inputs.each(stage.prepare))))
         return
     for batch in inputs.batches(stage.prepare):
         for start in range(0, len(batch), BATCH_RECORDS):
-            write_batch(stage.process(batch[start : start + BATCH_RECORDS]))
+            write_batch(stage.results(batch[start : start + BATCH_RECORDS]))

@@ -1,3 +1,5 @@
+"""The command line of op-train."""
+
 from __future__ import annotations
 
 import logging
@@ -12,7 +14,7 @@ import opinionkit
 from opinionkit.cli import options
 from opinionkit.cli.runtime import Inputs, write_batch
 from opinionkit.errors import InputError, OpinionkitError
-from opinionkit.methods import TRAINING_PARTS
+from opinionkit.methods import PUBLISHED_CORPORA, TRAINING_PARTS
 
 
 def _writable(_context: click.Context, _option: click.Parameter, output: Path) -> Path:
@@ -149,6 +151,18 @@ def quick_pointer(inputs: Inputs, output: Path) -> None:
     train_quick_pointer(_all_good(inputs, with_opinions), output)
 
 
+@main.command("pointer-map")
+@options.reads_files
+@_output
+@click.option("--old", metavar="PATH", required=True, type=click.Path(), help="The pointer.onnx of release 1.0.0.")
+def pointer_map(inputs: Inputs, output: Path, old: str) -> None:
+    """Rebuild the map that carries participant models of release 1.0.0 over to the shipped pointer."""
+    from opinionkit.training.recipes.pointer_map import train_pointer_map
+    from opinionkit.training.recipes.quick_pointer import with_opinions
+
+    train_pointer_map(_all_good(inputs, with_opinions), old, output)
+
+
 def _add_encoder_recipe(name: str, user: str) -> None:
     @main.command(name, help=f"Rebuild the {name} model of {user} (needs the extra train).")
     @_data
@@ -168,6 +182,7 @@ for _name, _user in {
     "tagger": "op-pair",
     "pointer": "op-sources",
     "reader": "op-side",
+    "screen": "op-side",
     "reasons": "op-reasons",
 }.items():
     _add_encoder_recipe(_name, _user)
@@ -196,3 +211,15 @@ def part(name: str, data: Path) -> None:
     from opinionkit.training.corpora.parts import part_records
 
     write_batch(part_records(name, data))
+
+
+@main.command()
+@click.argument("corpus", type=click.Choice(PUBLISHED_CORPORA))
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path))
+def convert(corpus: str, files: tuple[Path, ...]) -> None:
+    """Write a corpus's published files as the records that the data folder holds."""
+    from opinionkit.training.converters.registry import converted
+
+    if not (records := [record for path in files for record in converted(corpus, path)]):
+        raise InputError(f"these files hold nothing of {corpus}; docs/data.md names those that do")
+    write_batch(records)

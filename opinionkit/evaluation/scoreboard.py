@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from opinionkit.evaluation.bootstrap import Tally, scores
+from opinionkit.evaluation.bootstrap import RecordCounts, scores
 from opinionkit.evaluation.task import Counts, Task
 from opinionkit.printable import printable
 from opinionkit.records.lookup import find_field
@@ -26,7 +26,9 @@ class Scoreboard:
 
     def __init__(self, task: Task) -> None:
         self._task = task
-        self._tallies: dict[str | None, tuple[Tally, Tally]] = defaultdict(lambda: (Tally(), Tally()))
+        self._tallies: dict[str | None, tuple[RecordCounts, RecordCounts]] = defaultdict(
+            lambda: (RecordCounts(), RecordCounts())
+        )
 
     def add(self, group: str | None, counts: Counts, other: Counts | None) -> None:
         """Add a record's counts, and in a paired test those of the other run."""
@@ -62,4 +64,4 @@ def table_lines(results: Mapping[str, Any]) -> Iterator[str]:
                 if "p" in score
                 else ""
             )
-    yield results["signature"]
+    yield printable(results["signature"])

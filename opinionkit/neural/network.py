@@ -26,6 +26,8 @@ Floats = NDArray[np.float32]
 
 
 class Network:
+    """An encoder's ONNX file with its vocabulary. Call it on a window to get its outputs by name."""
+
     def __init__(self, path: FilePath, kind: str, vocabulary_folder: Path = MODELS) -> None:
         self._path = path
         onnxruntime = load_onnxruntime()

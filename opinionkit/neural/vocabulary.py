@@ -16,6 +16,8 @@ MAX_PIECES = 256
 
 
 class Vocabulary:
+    """A tokenizer and the embedding of each of its pieces."""
+
     def __init__(self, name: str, folder: Path = MODELS) -> None:
         self.name = name
         try:
@@ -39,6 +41,7 @@ class Vocabulary:
         return [piece for word in text.split() for piece in self.pieces(word)]
 
     def embed(self, ids: NDArray[np.int64]) -> NDArray[np.float32]:
+        """The embedding of each piece."""
         embedded: NDArray[np.float32] = self._rows[ids] * self._scales[ids]
         return embedded
 

@@ -7,11 +7,11 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from typing import NamedTuple
 
+from opinionkit.opinions.writer import writers_targets
 from opinionkit.records.markup import PlainText, plain, quotations
 from opinionkit.records.model import SIGNS, Record, Regions, Word
 from opinionkit.records.validation import sound_evidence
 from opinionkit.stance.clues import Spans
-from opinionkit.stance.opinions import writers_targets
 from opinionkit.stance.topics import Debate
 from opinionkit.syntax.pronouns import FIRST_PERSON_SINGULAR, PERSONAL_PRONOUNS, SECOND_PERSON
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from opinionkit.files import FilePath
+from opinionkit.provenance import signature
 from opinionkit.reasons.candidates import Candidate, candidates
 from opinionkit.reasons.embedding import Embedder
 from opinionkit.reasons.matching import Match, SideReasons
@@ -90,6 +91,7 @@ class Reasons(Stage):
     ) -> None:
         self._points = None if points is None else Points(points)
         self._embed = Embedder(model, threads)
+        self.signature = signature("clusters" if points is None else "points", {"reasons": model})
 
     def prepare(self, record: Mapping[str, Any]) -> Record:
         prepared = super().prepare(record)

@@ -65,7 +65,7 @@ class Columns:
     """The names of each topic, for every record, whatever its columns say."""
 
     def record(self, row: Mapping[str, Any]) -> Record:
-        """The named columns move to their fields, and the others pass through. A nested field is copied."""
+        """A row as a record. Named columns move to their fields, or are copied if nested; the others pass through."""
         rest = dict(row)
 
         def take(column: str) -> Any:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
-from opinionkit.records.model import USER_INPUTS, Record, retired
+from opinionkit.records.model import USER_INPUTS, Record, retired, updated
 
 _IN_OPINION = "opinions."
 
@@ -47,6 +47,13 @@ def _has(record: Mapping[str, Any], field: str) -> bool:
     return isinstance(opinions, list) and any(isinstance(each, dict) and name in each for each in opinions)
 
 
+def signatures(record: Mapping[str, Any]) -> dict[str, str]:
+    """A record's `made_with`, unless the field is the user's own."""
+    found = record.get("made_with")
+    is_ours = isinstance(found, dict) and all(tool in STAGES and isinstance(each, str) for tool, each in found.items())
+    return found if found and is_ours else {}
+
+
 def without_stale(record: Record, changing: Collection[str]) -> Record:
     """The record, with every result that rests on one of the `changing` fields moved to `replaced`.
 
@@ -59,6 +66,9 @@ def without_stale(record: Record, changing: Collection[str]) -> Record:
             results = [field for field in stage.assigns if field not in USER_INPUTS]
             stale += results
             changed.update(results)
+    earlier = signatures(record)
+    if (kept := {tool: each for tool, each in earlier.items() if STAGES[tool].assigns[0] not in changed}) != earlier:
+        record = updated(record, made_with=kept) if kept else retired(record, ["made_with"])
     in_opinions = [field.removeprefix(_IN_OPINION) for field in stale if field.startswith(_IN_OPINION)]
     # Opinions that are leaving go whole.
     if in_opinions and "opinions" not in changed:

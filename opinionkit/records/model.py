@@ -120,6 +120,7 @@ class Record(TypedDict, total=False):
     probabilities: dict[str, float]
     stances: dict[str, str | None]
     confidence: float | None
+    made_with: dict[str, str]
     evidence: list[Evidence]
     reasons: list[Reason]
     gold: Gold

@@ -87,7 +87,7 @@ def _corpus_reader(corpus: Path) -> Callable[[str], bytes]:
 
 
 def read_mpqa(corpus: FilePath) -> Iterator[Record]:
-    """`fold` is "dev" for the first 135 documents, and 0 to 9 in turn for the rest."""
+    """A record for each sentence. `fold` is "dev" for the first 135 documents, and 0 to 9 in turn for the rest."""
     try:
         read = _corpus_reader(Path(corpus))
         for index, document in enumerate(read(DOCUMENT_LIST).decode("utf-8-sig", "replace").replace("\0", "").split()):

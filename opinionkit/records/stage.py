@@ -12,6 +12,7 @@ from typing import Any, ClassVar, TypeVar
 
 from opinionkit.errors import InputError
 from opinionkit.records.fields import STAGES, without_stale
+from opinionkit.records.made_with import signed
 from opinionkit.records.model import Record
 from opinionkit.records.validation import checked
 
@@ -32,6 +33,9 @@ class Stage(ABC):
     tool: ClassVar[str]
     """The tool that wraps the stage, and the key of its row in `fields.STAGES`."""
 
+    signature: str
+    """Its method and models, for `made_with`."""
+
     needs_everything = False
     """True when the stage must see all the records before it can answer for one."""
 
@@ -41,12 +45,16 @@ class Stage(ABC):
 
     @abstractmethod
     def process(self, records: Sequence[Record]) -> list[Record]:
-        """The results for some prepared records."""
+        """Some prepared records with the fields that the stage assigns."""
+
+    def results(self, records: Sequence[Record]) -> list[Record]:
+        """Some prepared records, processed and signed."""
+        return [signed(record, self.tool, self.signature) for record in self.process(records)]
 
     def __call__(self, records: Iterable[Mapping[str, Any]]) -> Iterator[Record]:
         prepared = map(self.prepare, records)
         while batch := list(islice(prepared, None if self.needs_everything else BATCH_RECORDS)):
-            yield from self.process(batch)
+            yield from self.results(batch)
 
 
 def check_choice(what: str, chosen: str, choices: Iterable[str]) -> str:

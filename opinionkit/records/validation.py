@@ -21,6 +21,7 @@ def check_tree(heads: list[int]) -> None:
 
 
 def check_offsets(span: Any, text: str, what: str) -> None:
+    """Raise RecordError unless a span's start and end are within the text. `what` names it."""
     if type(span) is not dict or type(span.get("start")) is not int or type(span.get("end")) is not int:
         raise RecordError(f'{what} needs whole numbers for "start" and "end"')
     if not 0 <= span["start"] < span["end"] <= len(text):

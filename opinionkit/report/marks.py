@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from opinionkit.opinions.writer import is_someone_elses
 from opinionkit.records.jsonl import is_number
 from opinionkit.records.markup import quotations
 from opinionkit.records.model import Evidence, Offsets
-from opinionkit.stance.clues import is_someone_elses
 from opinionkit.tally.posts import NO_SIDE, Post, one_line, readable
 from opinionkit.tally.reasons import reasons_of
 

@@ -13,7 +13,7 @@ from opinionkit.records.jsonl import encode
 from opinionkit.records.validation import sound_evidence
 from opinionkit.report.marks import confidence, evidence_words, is_mistake, segments
 from opinionkit.report.separators import separators_by_side
-from opinionkit.report.summary import Findings, Summary, lists_by
+from opinionkit.report.summary import DebateSummary, Summary, lists_by
 from opinionkit.report.view import View
 from opinionkit.stance.paper.associations import Associations
 from opinionkit.tally.dates import day_number
@@ -64,7 +64,7 @@ def _cards(lists: Sequence[tuple[str | None, list[Row]]]) -> dict[str, Any]:
     }
 
 
-def _debate_data(found: Findings, is_over_time: bool) -> dict[str, Any]:
+def _debate_data(found: DebateSummary, is_over_time: bool) -> dict[str, Any]:
     groups = [
         {
             "name": ", ".join(name or "(blank)" for name in group),
@@ -118,7 +118,8 @@ class PageView(View):
             }
             for counts in table
         ]
-        data = encode({"debates": debates + tables, "noSide": NO_SIDE}).decode()
+        made_with = self._summary.made_with.labels()
+        data = encode({"debates": debates + tables, "noSide": NO_SIDE, "madeWith": made_with}).decode()
         page, style, *scripts = (
             files(__package__).joinpath("page_files", name).read_text("utf-8")
             for name in ("page.html", "page.css", *(f"{each}.js" for each in _SCRIPTS))

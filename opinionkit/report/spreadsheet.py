@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from opinionkit.records.cells import csv_lines
+from opinionkit.records.fields import signatures
 from opinionkit.records.model import Target
 from opinionkit.records.validation import sound_evidence
 from opinionkit.report.marks import confidence, evidence_words
@@ -56,6 +57,7 @@ def _own_fields(post: Post, columns: list[str]) -> dict[str, Any]:
         "confidence": post.side is not None and (confidence(post) is not None or "evidence" in fields),
         "evidence": sound_evidence(post.record) == fields.get("evidence"),
         "reasons": reasons_of(post) is not None,
+        "made_with": bool(signatures(fields)),
     } | dict.fromkeys(("id", "debate", "text", "topics", "sentences", "opinions"), True)
     own = {name: value for name, value in fields.items() if not is_shown.get(name)}
     if isinstance(gold := own.get("gold"), dict):

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from opinionkit.records.made_with import Signatures
 from opinionkit.report.marks import is_mistake
 from opinionkit.tally.aspects import AspectTable
 from opinionkit.tally.groups import Grouped
@@ -16,7 +17,7 @@ from opinionkit.tally.table import Row
 
 
 @dataclass
-class Findings:
+class DebateSummary:
     """One debate's totals and rows. `groups` are the rows of `sides` by group."""
 
     title: str
@@ -51,7 +52,8 @@ class Summary:
             "aspects": AspectTable(listed),
             "holders": HolderTable(listed),
         }
-        self._findings: dict[str | None, Findings] = {}
+        self._findings: dict[str | None, DebateSummary] = {}
+        self.made_with = Signatures()
 
     def add(self, post: Post) -> None:
         """Count a post, or raise RecordError and count nothing."""
@@ -59,12 +61,13 @@ class Summary:
             self._groups.add(post)
         for table in self._tables.values():
             table.add(post)
-        found = self._findings.setdefault(post.title, Findings(post.title or "All posts"))
+        self.made_with.add(post.record)
+        found = self._findings.setdefault(post.title, DebateSummary(post.title or "All posts"))
         found.posts += 1
         found.labelled += post.gold is not None and post.side is not None
         found.mistakes += is_mistake(post)
 
-    def findings(self) -> dict[str | None, Findings]:
+    def findings(self) -> dict[str | None, DebateSummary]:
         """By the title of each debate, in order of appearance. Call it once, after the last post."""
         for name, table in (self._tables | {"groups": self._groups}).items():
             for row in table.rows():

@@ -9,7 +9,7 @@ from opinionkit.records.validation import sound_evidence
 from opinionkit.report.ansi import Pen, Styled, side_mark, styled
 from opinionkit.report.marks import confidence, evidence_words, is_mistake, segments
 from opinionkit.report.separators import separators_by_side
-from opinionkit.report.summary import Findings, Summary, lists_by
+from opinionkit.report.summary import DebateSummary, Summary, lists_by
 from opinionkit.report.view import View
 from opinionkit.stance.paper.associations import Associations
 from opinionkit.tally.names import WRITER, holder_name
@@ -125,7 +125,7 @@ class TerminalView(View):
             parts.append(styled(f" {cells['low']:.0%} to {cells['high']:.0%}{star}", "faint"))
             yield self._pen.paragraph(parts, indent)
 
-    def _findings(self, found: Findings) -> Iterator[str]:
+    def _findings(self, found: DebateSummary) -> Iterator[str]:
         paragraph = self._pen.paragraph
         right = f", {found.labelled - found.mistakes} of {found.labelled} right" if found.labelled else ""
         yield paragraph(
@@ -169,4 +169,6 @@ class TerminalView(View):
                         [styled(f"{each.lean:.2f} "), aspect, styled(f" (count {each.sightings})", "faint")], 4
                     )
             blocks.append(block)
+        if labels := self._summary.made_with.labels():
+            blocks.append("".join(paragraph([styled(line, "faint")], 0, 2) for line in ["Made with", *labels]))
         return "\n".join(blocks)

@@ -7,7 +7,7 @@ from opinionkit.tally.posts import Post
 
 
 class View(ABC):
-    """Each method returns the text to write next."""
+    """One format of op-report. Each method returns the text to write next."""
 
     @abstractmethod
     def add(self, post: Post) -> str:

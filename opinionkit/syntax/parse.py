@@ -5,6 +5,7 @@ from typing import Any, cast
 
 from opinionkit.files import FilePath
 from opinionkit.methods import PARSERS
+from opinionkit.provenance import signature
 from opinionkit.records.fields import without_stale
 from opinionkit.records.model import Record, Sentence, updated
 from opinionkit.records.stage import Stage, check_choice
@@ -29,6 +30,7 @@ class Parse(Stage):
         back_end = StanzaParser if check_choice("parser", parser, PARSERS) == "stanza" else BundledParser
         self._parse: Callable[[Sequence[str]], list[list[Sentence]]] = back_end(model, threads)
         self._text_field = text_field
+        self.signature = signature(parser, {"parser": model} if back_end is BundledParser else {})
 
     def prepare(self, record: Mapping[str, Any]) -> Record:
         """The record with the chosen field as its `text`, and without the results of an earlier parse."""

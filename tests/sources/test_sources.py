@@ -52,7 +52,9 @@ def test_the_given_type_chooses_among_the_papers_rules():
 
 def test_classifying_first_changes_nothing():
     records = [asked("Ann fears that the plan is foolish.", "fears", "foolish", note="mine")]
-    assert through("op-classify-participant | op-sources", records) == through("op-sources", records)
+    (first,), (alone,) = through("op-classify-participant | op-sources", records), through("op-sources", records)
+    del first["made_with"]["op-classify-participant"]
+    assert first == alone
 
 
 def test_a_span_on_no_word_still_gets_a_source():

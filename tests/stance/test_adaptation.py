@@ -40,7 +40,8 @@ def test_it_prints_each_debates_cross_validated_score(trained):
 
 def test_other_debates_are_left_as_they_were(trained):
     post = [{"text": "I love tea by the lake.", "topics": ["tea", "coffee"]}]
-    assert through("op-side --model mine.json", post, cwd=trained[0]) == through("op-side", post)
+    (mine,), (shipped,) = through("op-side --model mine.json", post, cwd=trained[0]), through("op-side", post)
+    assert mine == shipped | {"made_with": mine["made_with"]}
 
 
 def test_a_model_refuses_another_reader(trained):

@@ -1,6 +1,6 @@
 // Building elements, and wording numbers.
 const byId = (id) => document.getElementById(id);
-const { debates, noSide } = JSON.parse(byId("data").textContent);
+const { debates, noSide, madeWith } = JSON.parse(byId("data").textContent);
 
 // Strings become text nodes, so nothing that a user wrote is ever parsed as HTML.
 function make(tag, className, ...children) {

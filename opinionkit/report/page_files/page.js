@@ -97,6 +97,8 @@ function start() {
   if (view().focus) goToPosts();
 }
 
+byId("made-with").textContent = `Made with ${madeWith.join(" · ")}`;
+byId("made-with").hidden = !madeWith.length;
 byId("debates").hidden = debates.length < 2;
 if (debates.length) start();
 else byId("overview").append(make("p", "note", "There were no records."));
