@@ -13,12 +13,12 @@ $(MIXED:%=$(OUT)/%.posts): $(OUT)/%.posts:
 	op-train part $*-test --data $(DATA) $(INTO)
 $(OUT)/preferences.posts: $(OUT)/comparisons.posts
 	grep -v '"gold":{"side":null}' $< $(INTO)
-# The right answer for all of these is no side.
+# The right answer for all of these is no side. The screen learned from the first 1,800 posts.
 $(OUT)/other-cars.posts: $(CARS)
-	gzip -dc $< | grep -Eiv 'accord|honda|camry|toyota' \
+	gzip -dc $< | tail -n +1801 | grep -Eiv 'accord|honda|camry|toyota' \
 	  | sed 's/^{/{"gold":{"side":null},"topics":[["Accord","Honda"],["Camry","Toyota"]],/' $(INTO)
 $(OUT)/editors.posts: $(CARS)
-	gzip -dc $< | sed 's/^{/{"gold":{"side":null},"topics":["Emacs","Vim"],/' $(INTO)
+	gzip -dc $< | tail -n +1801 | sed 's/^{/{"gold":{"side":null},"topics":["Emacs","Vim"],/' $(INTO)
 
 define reader
 $(OUT)/%-$(1).sides: $(OUT)/%.posts

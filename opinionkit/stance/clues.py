@@ -8,9 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from opinionkit.probability import softmax
-from opinionkit.records.model import Opinion, Record, Span
+from opinionkit.records.model import Record, Span
 from opinionkit.stance.topics import Debate
-from opinionkit.syntax.pronouns import is_first_person
 
 Vector = NDArray[np.float64]
 Spans = Sequence[tuple[int, int]]
@@ -81,11 +80,3 @@ class Method(ABC):
     def agreement(self, replies: Sequence[tuple[Record, Record, Debate, Spans]]) -> list[Vector]:
         """For each reply with its parent, the probabilities that it agrees, disagrees, or does neither."""
         return [np.array([0.0, 0.0, 1.0])] * len(replies)
-
-
-def is_someone_elses(opinion: Opinion) -> bool:
-    """Whether op-sources found a holder who is not the writer."""
-    source = opinion.get("source")
-    if not source or source["kind"] == "writer":
-        return False
-    return bool(source.get("quoted")) or not is_first_person(source["text"])

@@ -22,6 +22,7 @@ from opinionkit.stance.reader.answers import Answerer
 from opinionkit.stance.reader.language import is_foreign
 from opinionkit.stance.reader.post import Reading
 from opinionkit.stance.reader.questions import NEITHER, OPPOSITE, YES
+from opinionkit.stance.reader.screen import Screen
 from opinionkit.stance.reader.verdicts import Ask, Verdict, verdict
 from opinionkit.stance.topics import AGAINST, FOR, Debate
 from opinionkit.stance.weights import SideModel, feature_of, word_features
@@ -103,8 +104,10 @@ class Combined(Method):
         model: SideModel,
         reader: FilePath | None,
         associations: Associations | None,
-        must_choose: bool,
         threads: int | None,
+        *,
+        must_choose: bool,
+        is_screened: bool,
     ) -> None:
         self.model, self._associations, self._threads = model, associations, threads
         self.answerer = Answerer(None if reader == LARGE_READER else reader, must_choose)
@@ -117,6 +120,7 @@ class Combined(Method):
             from opinionkit.stance.reader.zero_shot import SecondOpinion
 
             self._ask = SecondOpinion(self._ask, must_choose)
+        self._ask_screened = Answerer(reader, must_choose, Screen()).ask if is_screened else self._ask
 
     def check(self, record: Record, debate: Debate) -> None:
         if len(debate.topics) != 2 and "support" not in self.answerer.calibration:
@@ -128,8 +132,8 @@ class Combined(Method):
         reading = Reading(self.answerer.network.vocabulary, record["text"] or "", debate, repeated)
         return reading if reading.statements and not is_foreign(reading.without_names()) else None
 
-    def find(self, record: Record, debate: Debate, repeated: Spans = ()) -> Findings | None:
-        """None for a post with no words, or none in English."""
+    def find(self, record: Record, debate: Debate, repeated: Spans = (), may_screen: bool = False) -> Findings | None:
+        """What a post shows. None for a post with no words, or none in English."""
         if not (reading := self._reading(record, debate, repeated)):
             return None
         clues = []
@@ -137,11 +141,13 @@ class Combined(Method):
             quoted = reading.quoted + [(each["start"], each["end"]) for each in direct_quotations(reading.text)]
             table = None if self._associations is None else self._associations.for_debate(debate)
             clues = opinion_clues(record, debate, quoted, table)
-        return Findings(reading.text, debate, verdict(reading, self._ask), clues)
+        return Findings(reading.text, debate, verdict(reading, self._ask_screened if may_screen else self._ask), clues)
 
     def judge(self, records: Sequence[Record], debates: Sequence[Debate], repeated: Sequence[Spans]) -> list[Judgement]:
         def judge_one(post: tuple[Record, Debate, Spans]) -> Judgement:
-            findings, debate = self.find(*post), post[1]
+            debate = post[1]
+            # Few posts are surely off a single claim's subject. An adapted debate needs the reader's vector for each.
+            findings = self.find(*post, may_screen=len(debate.topics) > 1 and debate.key not in self.model.debates)
             return weighed(findings, self.model) if findings else Judgement(debate, np.zeros(len(debate.sides)), 0)
 
         return thread_map(judge_one, list(zip(records, debates, repeated, strict=True)), self._threads)

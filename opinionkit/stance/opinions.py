@@ -2,21 +2,14 @@
 
 from collections.abc import Iterator
 
-from opinionkit.records.model import SIGNS, Opinion, Record, Regions, Target, span
-from opinionkit.stance.clues import Clue, Spans, is_someone_elses
+from opinionkit.opinions.writer import writers_targets
+from opinionkit.records.model import SIGNS, Opinion, Record, Target, span
+from opinionkit.stance.clues import Clue, Spans
 from opinionkit.stance.paper.associations import Table
 from opinionkit.stance.topics import Debate
 
 # A pair that was seen once counts for a tenth of one that is always on the same side.
 SMOOTHING = 9
-
-
-def writers_targets(record: Record, quoted: Spans) -> Iterator[tuple[Opinion, Target]]:
-    """The targets of the writer's own opinions, outside the `quoted` spans."""
-    regions = Regions(quoted)
-    for opinion in record.get("opinions", ()):
-        if not is_someone_elses(opinion) and not regions.hold(opinion["start"]):
-            yield from ((opinion, target) for target in opinion.get("targets", ()))
 
 
 def target_clue(

@@ -5,7 +5,9 @@ from typing import Any
 
 from opinionkit.errors import InputError
 from opinionkit.files import FilePath
-from opinionkit.methods import JOINT_SECONDS, SIDE_METHODS
+from opinionkit.methods import JOINT_SECONDS, LARGE_READER, SIDE_METHODS
+from opinionkit.neural.registry import BASES
+from opinionkit.provenance import signature
 from opinionkit.records.model import Evidence, Record, updated
 from opinionkit.records.stage import Stage, check_choice
 from opinionkit.stance.clues import Clue, Judgement, Method
@@ -30,6 +32,12 @@ def _evidence(clue: Clue, debate: Debate) -> Evidence:
     if clue.post is not None:
         evidence["post"] = clue.post
     return evidence
+
+
+def _signature(model: FilePath | None, reader: FilePath | None, is_screened: bool) -> str:
+    is_large = reader == LARGE_READER
+    models = {"reader": None if is_large else reader} | ({"screen": None} if is_screened else {}) | {"side": model}
+    return signature("combined", models) + f"+{LARGE_READER}@{BASES['large'].revision[:12]}" * is_large
 
 
 class Side(Stage):
@@ -67,9 +75,15 @@ class Side(Stage):
         self.needs_everything, self._time_limit, self.model = joint, time_limit, SideModel.load(model)
         self.method: Method
         if method == "combined":
-            self.method = Combined(self.model, reader_model, associations, force, threads)
+            # --force and --joint use the leaning even of a post that takes no side.
+            is_screened = not (force or joint or reader_model)
+            self.method = Combined(
+                self.model, reader_model, associations, threads, must_choose=force, is_screened=is_screened
+            )
+            self.signature = _signature(model, reader_model, is_screened)
         else:
             self.method = OpTopic() if method == "topic" else {"pmi": OpPmi, "prob": OpPr}[method](associations)
+            self.signature = method
 
     def debate(self, record: Mapping[str, Any]) -> Debate:
         """The debate that a record is judged in."""

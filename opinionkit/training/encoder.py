@@ -44,6 +44,7 @@ class Layer(nn.Module):
 
     @property
     def heads(self) -> int:
+        """The number of attention heads, which pruning may lower."""
         return self.mix.in_features // self.head_width
 
     def position_projections(self, relative: Tensor) -> Tensor:
@@ -53,6 +54,7 @@ class Layer(nn.Module):
         return projected.view(len(relative), 2, self.heads, -1).permute(1, 2, 3, 0)
 
     def forward(self, hidden: Tensor, padding: Tensor, relative: Tensor | None) -> Tensor:
+        """The layer's output. `padding` is added to the attention scores."""
         batch, length, _ = hidden.shape
         query, key, value = self.qkv(hidden).view(batch, length, 3, self.heads, -1).permute(2, 0, 3, 1, 4)
         if relative is None:
@@ -76,12 +78,24 @@ class Layer(nn.Module):
 
 
 class Encoder(nn.Module):
-    """Maps windows to named outputs at their positions. The word embeddings and `frozen` lowest layers stay fixed."""
+    """Maps windows to named outputs at their positions.
+
+    It has the base model's lowest `layers`, or all of them. The word embeddings and `frozen` lowest layers stay fixed.
+    """
 
     relative: Tensor | None
     absolute: Tensor | None
 
-    def __init__(self, base: str, outputs: dict[str, int], marks: int, frozen: int = 0, piece_dropout: float = 0):
+    def __init__(
+        self,
+        base: str,
+        outputs: dict[str, int],
+        marks: int,
+        *,
+        layers: int | None = None,
+        frozen: int = 0,
+        piece_dropout: float = 0,
+    ) -> None:
         super().__init__()
         self.base, self.dropout = BASES[base], nn.Dropout(DROPOUT)
         weights = Pretrained(self.base).encoder()
@@ -92,7 +106,7 @@ class Encoder(nn.Module):
         load_affine(self.norm, weights.norm)
         self.layers = nn.ModuleList(
             Layer(layer, weights.head_width, weights.epsilon).requires_grad_(i >= frozen)
-            for i, layer in enumerate(weights.layers)
+            for i, layer in enumerate(weights.layers[:layers])
         )
         self.projection = nn.Linear(width, sum(outputs.values()))
         self._pretrained = replace(weights, layers=[])
@@ -115,6 +129,7 @@ class Encoder(nn.Module):
         return self
 
     def forward(self, windows: Sequence[Window]) -> dict[str, Tensor]:
+        """Each named output, as [window, position, width]."""
         return self.project(self.states(windows)[-1], windows)
 
     def states(self, windows: Sequence[Window]) -> list[Tensor]:
@@ -132,11 +147,13 @@ class Encoder(nn.Module):
         return [hidden := layer(hidden, padding, self.relative) for layer in self.layers]
 
     def project(self, hidden: Tensor, windows: Sequence[Window]) -> dict[str, Tensor]:
+        """The named outputs that a layer's states give at the windows' positions."""
         chosen = hidden[torch.arange(len(windows))[:, None], padded([window.positions for window in windows], 0)]
         projected = self.projection(self.dropout(chosen)).float()
         return dict(zip(self.outputs, projected.split(list(self.outputs.values()), -1), strict=True))
 
 
 def padded(rows: Sequence[Sequence[int]], filler: int) -> Tensor:
+    """The rows as one tensor, with the shorter ones filled at the end."""
     longest = max(map(len, rows))
     return torch.tensor([[*row, *[filler] * (longest - len(row))] for row in rows])

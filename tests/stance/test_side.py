@@ -13,8 +13,15 @@ def decided(text, topics=TOPICS, **settings):
 
 @pytest.fixture
 def windows(monkeypatch):
+    """What the reader is given."""
     seen, run = [], Network.__call__
-    monkeypatch.setattr(Network, "__call__", lambda self, window: seen.append(window) or run(self, window))
+
+    def watched(network, window):
+        if network.details["kind"] == "reader":
+            seen.append(window)
+        return run(network, window)
+
+    monkeypatch.setattr(Network, "__call__", watched)
     return seen
 
 
@@ -65,6 +72,27 @@ def test_the_order_and_case_of_the_topics_change_nothing(count):
 def test_twenty_topics_that_a_post_is_not_about_take_few_readings(windows):
     assert decided("The soup needs more salt.", [f"Team {name}" for name in "ABCDEFGHIJKLMNOPQRST"])["side"] is None
     assert len(windows) <= 3
+
+
+def test_among_many_each_question_gets_only_the_sentences_about_its_topics(windows):
+    first, second = "My Brompton is fine. So was the Dahon. It rattled.", "The Tern is superb. It never rattles."
+    assert decided(f"{first} {second}", BIKES)["stances"]["Tern"] == "for"
+    words = stage("Side").method.answerer.network.vocabulary
+    read = [window.ids[1 : len(window.positions)] for window in windows]
+    assert words.encode(first) in read and words.encode(second) in read
+
+
+def test_a_post_off_the_subject_is_read_only_when_it_must_get_a_side(windows):
+    text = "We planted tomatoes in April, and the first ones ripened in July."
+    record = decided(text)
+    assert (record["side"], record["evidence"], windows) == (None, [], [])
+    assert decided(text, force=True)["side"] in TOPICS and windows
+
+
+def test_only_the_page_on_the_subject_is_read(windows):
+    record = decided("We planted tomatoes in April, and they ripened in July. " * 60 + "I love my Kobo.")
+    assert (record["side"], record["evidence"][0]["text"]) == ("Kobo", "I love my Kobo.")
+    assert all(any(window.marks[: len(window.positions)]) for window in windows)
 
 
 @pytest.mark.parametrize(
@@ -120,7 +148,7 @@ def test_text_in_another_language_gets_no_side(text, force):
 
 def test_the_post_reaches_the_reader_as_it_was_written(windows):
     words = stage("Side").method.answerer.network.vocabulary
-    decided("My GC pause has been dreadful.", ["Google Cloud", "Home Assistant"])
+    decided("My GC pause has been dreadful.", ["Google Cloud", "Home Assistant"], force=True)
     post = words.encode("My GC pause has been dreadful.")
     assert windows[0].ids[1 : len(post) + 1] == post
 

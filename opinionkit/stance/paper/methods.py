@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from opinionkit.errors import InputError, RecordError
+from opinionkit.opinions.writer import writers_targets
 from opinionkit.records.model import SIGNS, Record, Target
 from opinionkit.records.validation import require
 from opinionkit.stance.clues import Judgement, Method, Spans, summed
 from opinionkit.stance.ilp import SCALE, solve
-from opinionkit.stance.opinions import target_clue, writers_targets
+from opinionkit.stance.opinions import target_clue
 from opinionkit.stance.paper.associations import Associations, Table, missing_debate, target_key, two_sided
 from opinionkit.stance.topics import AGAINST, FOR, Debate
 

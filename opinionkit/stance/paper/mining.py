@@ -14,16 +14,20 @@ from opinionkit.stance.topics import TopicNames, debate_between, debate_of, norm
 
 
 class Miner:
+    """Counts an association table from records: `prepare` and `add` each, then take `table`."""
+
     def __init__(self, topics: TopicNames | None = None, window: int = MINING_WINDOW) -> None:
         self.table = Associations()
         self._topics, self._window = two_sided(debate_between(topics)) if topics else None, window
 
     def prepare(self, record: Mapping[str, Any]) -> Record:
+        """The record, once it is known to be paired and to have two topics."""
         prepared = checked(record, needs=("sentences", "opinions"))
         two_sided(debate_of(prepared, self._topics))
         return prepared
 
     def add(self, record: Record) -> None:
+        """Count a prepared record's opinions beside those on the topics."""
         debate = debate_of(record, self._topics)
         counts = self.table.counts(debate, self._window)
         counts.documents += 1

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
+from math import log
 from typing import Any
 
 import numpy as np
@@ -21,12 +22,15 @@ from opinionkit.stance.reader.questions import (
     comparison_question,
     support_question,
 )
+from opinionkit.stance.reader.screen import Screen, names_topic
 
 MIRRORED = [OPPOSITE, YES, NEITHER]
 CALIBRATION_OF_1_0 = [0.6395, 0.8037, -0.2788]
 # Asking with the topics the other way round doubles the cost, and changes only answers that are closer than this.
 _SURE_LOG_ODDS = 1.0
 _SURELY_NEITHER = -1.0
+# The log-odds for each topic of a question. Higher, and the screen takes right answers from the tuning posts.
+_OFF_SUBJECT = -4.7
 
 
 @dataclass
@@ -68,10 +72,14 @@ def _migrate(details: dict[str, Any], arrays: dict[str, Floats]) -> None:
 
 
 class Answerer:
-    """Gives calibrated answers. With `must_choose`, it takes as much care over posts that seem to take no side."""
+    """Gives calibrated answers.
 
-    def __init__(self, model: FilePath | None, must_choose: bool = False) -> None:
-        self.network, self._must_choose = network("reader", model), must_choose
+    With `must_choose`, it takes as much care over posts that seem to take no side. With a `screen`, a page that is
+    surely off the subject is not read, and its answer has neither a direction nor a vector.
+    """
+
+    def __init__(self, model: FilePath | None, must_choose: bool = False, screen: Screen | None = None) -> None:
+        self.network, self._must_choose, self._screen = network("reader", model), must_choose, screen
         if "calibration" not in self.network.details:
             _migrate(self.network.details, self.network.arrays)
         self.calibration: dict[str, list[float]] = self.network.details["calibration"]
@@ -104,15 +112,29 @@ class Answerer:
         return self._run("agreement", agreement_question(reply, parent), [])
 
     def _page(self, reading: Reading, page: Page, topics: Sequence[int], is_comparison: bool) -> Answer:
+        if is_comparison:
+            window = comparison_question(reading, page, *topics)
+        else:
+            window = support_question(reading, page, topics)
+        if self._screen and not names_topic(window):
+            sidedness = self._screen.sidedness(window)
+            if sidedness < _OFF_SUBJECT + log(len(topics)):
+                return self._unread(page, sidedness)
         if not is_comparison:
-            return self._run("support", support_question(reading, page, topics), page)
-        answer = self._run("comparison", comparison_question(reading, page, *topics), page)
+            return self._run("support", window, page)
+        answer = self._run("comparison", window, page)
         if answer.is_closer_than(_SURE_LOG_ODDS, self._must_choose):
             mirrored = self._run("comparison", comparison_question(reading, page, *topics[::-1]), [])
             answer.direction = (answer.direction - mirrored.direction) / 2
             answer.sidedness = (answer.sidedness + mirrored.sidedness) / 2
             answer.stances = (answer.stances + mirrored.stances[::-1]) / 2
         return answer
+
+    def _unread(self, page: Page, sidedness: float) -> Answer:
+        sided = logistic(sidedness)
+        stances = np.array([[sided / 2, sided / 2, 1 - sided]] * 2, np.float32)
+        vector = np.zeros(2 * self.network.details["outputs"]["pooled"], np.float32)
+        return Answer(0, sidedness, stances, [(1 / len(page), each) for each in page], vector, page)
 
     def _run(self, kind: str, window: Window, page: Page) -> Answer:
         outputs, arrays = self.network(window), self.network.arrays

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -31,6 +32,10 @@ class Statement:
     topics: list[int | None]
     """For each piece, the topic that its word may name."""
     is_quoted: bool
+
+    def marked(self) -> set[int]:
+        """The topics that it may name."""
+        return {topic for topic in self.topics if topic is not None}
 
 
 @lru_cache(maxsize=1 << 10)
@@ -109,6 +114,19 @@ class Reading:
                 used = len(statement.pieces)
             pages[-1].append(statement)
         return pages
+
+    def about(self, topics: Sequence[int]) -> "Reading":
+        """The post less what is about other topics. A statement that names none continues the last that did."""
+        marked = [each.marked() for each in self.statements]
+        if all(each.isdisjoint(topics) for each in marked):
+            return self
+        part, current = copy(self), next(filter(None, marked))
+        part.statements = []
+        for statement, own in zip(self.statements, marked, strict=True):
+            current = own or current
+            if not current.isdisjoint(topics):
+                part.statements.append(statement)
+        return part
 
     def without_names(self) -> str:
         """The plain text less its mentions, which say nothing of its language."""

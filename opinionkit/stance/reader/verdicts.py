@@ -60,16 +60,16 @@ def _among_many(reading: Reading, ask: Ask) -> Verdict:
     stances = np.zeros((count, 3), np.float32)
     answers: dict[int, Answer] = {}
     leads: dict[tuple[int, int], float] = {}
-    marked = sorted({topic for each in reading.statements for topic in each.topics if topic is not None})
+    marked = sorted({topic for each in reading.statements for topic in each.marked()})
     for pair in zip(marked[::2], marked[1::2], strict=False):
-        answer = ask(reading, pair, True)
+        answer = ask(reading.about(pair), pair, True)
         stances[list(pair)], leads[pair] = answer.stances, answer.direction
         answers |= dict.fromkeys(pair, answer)
     # The topics that no word points to are asked about together, and apart only if the post is about one of them.
     lots = [[topic] for topic in marked if topic not in answers]
     lots += _lots(reading, [topic for topic in range(count) if topic not in marked])
     for lot in lots:
-        answer = ask(reading, lot, False)
+        answer = ask(reading.about(lot), lot, False)
         if len(lot) > 1 and answer.sidedness > 0:
             lots += [lot[: len(lot) // 2], lot[len(lot) // 2 :]]
         stances[lot] = answer.probabilities() / len(lot)
@@ -82,7 +82,7 @@ def _among_many(reading: Reading, ask: Ask) -> Verdict:
     ]
     beats = liked[:, None] / (liked[:, None] + liked)
     for pair in combinations(sorted(contenders), 2):
-        beats[pair] = logistic(leads[pair] if pair in leads else ask(reading, pair, True).direction)
+        beats[pair] = logistic(leads[pair] if pair in leads else ask(reading.about(pair), pair, True).direction)
         beats[pair[::-1]] = 1 - beats[pair]
     np.fill_diagonal(beats, 0)
     # A topic is the favourite if it is liked, and no other that is liked beats it.
