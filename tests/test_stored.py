@@ -2,6 +2,7 @@
 
 import json
 
+import numpy as np
 import onnx
 import pytest
 from helpers import ROOT, TOPICS, loaded, shell, through
@@ -11,6 +12,12 @@ from opinionkit.files import MODELS
 
 STORED = ROOT / "tests/stored"
 RECORDS = list(read_records(STORED / "records-1.0.0.jsonl"))
+# What the two models beside it made of sentences that they had not learned.
+HOLDERS = list(read_records(STORED / "holders-1.0.0.jsonl"))
+
+
+def of_opinions(field, records):
+    return [opinion.get(field) for record in records for opinion in record["opinions"]]
 
 
 def test_records_are_scored_reported_and_decided_again():
@@ -31,6 +38,22 @@ def test_a_side_model_keeps_its_words():
     posts = [{"text": f"We met at the {place} on Sunday."} for place in ("lake", "mill")]
     decided = Side(topics=TOPICS, model=STORED / "side-1.0.0.json", force=True)(posts)
     assert [(each["side"], each["evidence"][0]["text"]) for each in decided] == [("Kobo", "lake"), ("Kindle", "mill")]
+
+
+def test_a_sources_model_gives_the_same_holders():
+    command = "op-sources --method joint --model sources-1.0.0.npz --classifier participant-1.0.0.npz"
+    old, new = (
+        [source and (source["kind"], source.get("start")) for source in of_opinions("source", records)]
+        for records in (HOLDERS, through(command, HOLDERS, cwd=STORED))
+    )
+    assert new == old
+
+
+def test_a_participant_model_is_carried_over_to_the_new_pointer():
+    classified = through("op-classify-participant --model participant-1.0.0.npz", HOLDERS, cwd=STORED)
+    old, new = (np.array(of_opinions("participant_score", records)) for records in (HOLDERS, classified))
+    assert np.corrcoef(old, new)[0, 1] > 0.9
+    assert ((old > 0) == (new > 0))[abs(old) > 0.5].all()
 
 
 def test_a_reader_in_the_old_layout_decides_two_topics(tmp_path):

@@ -105,7 +105,7 @@ def add_quotation_atoms(question: Question, speech: Speech) -> None:
 
 
 def database(questions: Sequence[Question]) -> Database:
-    """`Source` has a target for each candidate, in order. Opinions share no constants, so none affects another."""
+    """The PSL database of some questions. `Source` has a target for each candidate, in order."""
     rows: dict[str, list[tuple[int, ...]]] = defaultdict(list)
     values: dict[str, list[float]] = defaultdict(list)
     targets: list[tuple[int, int]] = []

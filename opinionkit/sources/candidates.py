@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from opinionkit.opinions.nouns import animate_nouns
+from opinionkit.opinions.animacy import animate_nouns
 from opinionkit.records.model import Opinion
 from opinionkit.records.tree import Forest, Node
 from opinionkit.sources.names.proper import name_head

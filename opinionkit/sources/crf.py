@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import pycrfsuite
 
+from opinionkit.opinions.animacy import animate_nouns
 from opinionkit.opinions.lexicon import default_lexicon
-from opinionkit.opinions.nouns import animate_nouns
 from opinionkit.records.tree import Node, Route
 from opinionkit.sources.candidates import dominating_phrases, semantic_agents, syntactic_agents
 from opinionkit.sources.ranker import Features

@@ -43,7 +43,7 @@ class Speech:
 
 
 class Document:
-    """Each part is worked out when it is first needed. `ranker` chooses the speakers of quotations."""
+    """A record with its quotations, speakers and names, each found when first needed. `ranker` chooses speakers."""
 
     def __init__(self, record: Record, ranker: Ranker) -> None:
         self.text, self.forest = record["text"], Forest(record)
@@ -77,7 +77,7 @@ class Document:
         return speeches
 
     def _speakers(self, quotation: Offsets, previous: Node | None) -> Probabilities:
-        if signed := self.speaker_candidates.label(quotation) or self.speaker_candidates.signature(quotation):
+        if signed := self.speaker_candidates.label(quotation) or self.speaker_candidates.sign_off(quotation):
             return {name_head(signed): 1}
         nodes = self.speaker_candidates.near(quotation, previous)
         probabilities = self._ranker.probabilities(self.speaker_candidates.features(quotation, nodes, previous))

@@ -29,9 +29,10 @@ class SourceModel:
         arrays = load_arrays("sources", path, [field.name for field in fields(cls)])
         return cls(**{name: array.tobytes() for name, array in arrays.items()})
 
-    def save(self, path: FilePath) -> None:
-        """Writes the model file."""
-        save_arrays("sources", path, {name: np.frombuffer(content, np.uint8) for name, content in vars(self).items()})
+    def save(self, path: FilePath, data: str) -> None:
+        """Writes the model file, with the fingerprint of what it was trained on."""
+        arrays = {name: np.frombuffer(content, np.uint8) for name, content in vars(self).items()}
+        save_arrays("sources", path, arrays | {"data": data})
 
 
 @dataclass
@@ -47,10 +48,10 @@ class SpeakerModel:
         arrays = load_arrays("speakers", path, [*RANKER_ARRAYS, "rules"])
         return cls(Ranker.from_arrays(arrays), arrays["rules"].tobytes())
 
-    def save(self, path: FilePath, **identity: str) -> None:
-        """Writes the model file, with what it was trained on."""
+    def save(self, path: FilePath, data: str) -> None:
+        """Writes the model file, with the fingerprint of what it was trained on."""
         save_arrays(
-            "speakers", path, {**self.ranker.arrays(), "rules": np.frombuffer(self.rules, np.uint8), **identity}
+            "speakers", path, {**self.ranker.arrays(), "rules": np.frombuffer(self.rules, np.uint8), "data": data}
         )
 
 

@@ -9,6 +9,8 @@ import numpy as np
 from opinionkit.errors import ModelError
 from opinionkit.files import FilePath
 from opinionkit.methods import PARTICIPANT_METHODS
+from opinionkit.neural.network import Floats
+from opinionkit.provenance import signature
 from opinionkit.records.model import Opinion, Record, updated
 from opinionkit.records.stage import Stage, check_choice, thread_map
 from opinionkit.records.tree import Forest
@@ -20,6 +22,15 @@ from opinionkit.sources.urae import Autoencoder
 AUTOENCODER_ARRAYS = [field.name for field in fields(Autoencoder)]
 
 
+def _migrated(plane: Floats) -> Floats:
+    """An SVM of release 1.0.0 weighed the vectors of that release's pointer. A linear map gives them from today's."""
+    stored = load_arrays("pointer-map", None, ["weight", "bias"])
+    width = len(stored["bias"])
+    migrated = np.append(plane[:width] @ stored["weight"], plane[width:])
+    migrated[-1] += plane[:width] @ stored["bias"]
+    return migrated
+
+
 class ClassifyParticipant(Stage):
     """Adds `participant` and `participant_score`, which is above zero for a participant opinion."""
 
@@ -28,15 +39,20 @@ class ClassifyParticipant(Stage):
     def __init__(
         self, method: str = PARTICIPANT_METHODS[0], *, model: FilePath | None = None, threads: int | None = None
     ) -> None:
-        arrays = load_arrays(
-            "participant", model, [check_choice("method", method, PARTICIPANT_METHODS), *AUTOENCODER_ARRAYS]
-        )
-        self._plane = arrays.pop(method)
+        check_choice("method", method, PARTICIPANT_METHODS)
+        arrays = load_arrays("participant", model, [method, *AUTOENCODER_ARRAYS], optional=["pointer"])
+        self._plane, fitted_with = arrays.pop(method), arrays.pop("pointer", None)
         if not len(self._plane):
             raise ModelError(f"{model}: this model was trained with --paper-only; use --method urae")
         self._autoencoder = Autoencoder(**arrays)
         self._pointer = Pointer(quick=model is None) if method == "encoder" else None
         self._threads = threads if self._pointer else 1
+        if self._pointer and fitted_with is None:
+            self._plane = _migrated(self._plane)
+        elif self._pointer and str(fitted_with) != self._pointer.network.fingerprint:
+            raise ModelError(f"{model or 'participant.npz'}: it was fitted with another pointer; train it again")
+        models = {"participant": model} | ({"pointer": None} if self._pointer else {})
+        self.signature = signature(method, models | ({"quick-pointer": None} if self._pointer and not model else {}))
 
     def process(self, records: Sequence[Record]) -> list[Record]:
         def classify(record: Record) -> Record:

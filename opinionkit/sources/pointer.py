@@ -62,13 +62,13 @@ class Pointer:
     """The shipped pointer or a user's. With `quick`, the encoder reads only where the quick pointer is unsure."""
 
     def __init__(self, model: FilePath | None = None, *, quick: bool = False) -> None:
-        self._network = network("pointer", model)
+        self.network = network("pointer", model)
         self._quick = shipped_ranker() if quick else None
 
     def __call__(self, text: str, forest: Forest, opinions: Sequence[Opinion]) -> list[Pointing]:
         """An answer for each opinion."""
         # A span that covers no word keeps this answer.
-        pointings = [Pointing(np.zeros(self._network.details["outputs"]["expression"], np.float32), {None: 1})] * len(
+        pointings = [Pointing(np.zeros(self.network.details["outputs"]["expression"], np.float32), {None: 1})] * len(
             opinions
         )
         guesses = quick_guesses(self._quick, text, forest, opinions) if self._quick else {}
@@ -92,12 +92,12 @@ class Pointer:
         return pointings
 
     def _read(self, passage: Passage, forest: Forest, opinions: dict[int, Opinion]) -> Iterator[tuple[int, Pointing]]:
-        for first, window in passage.windows(self._network.vocabulary):
+        for first, window in passage.windows(self.network.vocabulary):
             count, outputs = len(window.positions), None
             for i, opinion in opinions.items():
                 tokens = passage.covering(opinion)
                 if tokens and first <= tokens.start < first + count:
-                    outputs = outputs or self._network(with_writer(window))
+                    outputs = outputs or self.network(with_writer(window))
                     inside = range(tokens.start - first, min(tokens.stop - first, count))
                     vector, probabilities = self._point(outputs, inside)
                     yield i, Pointing(vector, _by_head(probabilities, forest, passage, first))
@@ -105,7 +105,7 @@ class Pointer:
     def _point(self, outputs: dict[str, Floats], tokens: range) -> tuple[Floats, Floats]:
         vector = outputs["expression"][tokens.start + 1 : tokens.stop + 1].mean(0)
         buckets = holder_buckets(tokens, len(outputs["holder"]) - 1)
-        return vector, softmax(self._network.pair_scores("pair", vector, outputs["holder"], buckets)[:, 0])
+        return vector, softmax(self.network.pair_scores("pair", vector, outputs["holder"], buckets)[:, 0])
 
 
 def _plausible(holders: Probabilities, targets: set[Node], fallback: Probabilities) -> Probabilities:

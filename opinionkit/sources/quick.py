@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from opinionkit.opinions.nouns import animate_nouns
+from opinionkit.opinions.animacy import animate_nouns
 from opinionkit.records.model import Opinion, Regions
 from opinionkit.records.tree import NOMINAL, Forest, Node
 from opinionkit.sources.candidates import (

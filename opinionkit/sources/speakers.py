@@ -56,7 +56,7 @@ class SpeakerCandidates:
         label = SPEAKER_LABEL.match(self._text, quotation["start"])
         return self._forest.head({"start": label.start(1), "end": label.end(1)}) if label else None
 
-    def signature(self, quotation: Offsets) -> Node | None:
+    def sign_off(self, quotation: Offsets) -> Node | None:
         """The name after the dash in `"..." - Mayor Ilse Brandt`."""
         dash = _SIGNED.match(self._text, quotation["end"])
         if not dash or not self._text[dash.end() : dash.end() + 1].isupper():

@@ -6,6 +6,7 @@ from typing import Any
 from opinionkit.errors import ModelError
 from opinionkit.files import FilePath
 from opinionkit.methods import SOURCE_METHODS
+from opinionkit.provenance import signature
 from opinionkit.records.model import Opinion, Record, updated
 from opinionkit.records.stage import Stage, check_choice, prepared_for, thread_map
 from opinionkit.sources.document import Document
@@ -36,6 +37,10 @@ class Sources(Stage):
             raise ModelError(f"{model}: this model was trained with --paper-only; use --method joint")
         self._method = chosen(settings)
         self._threads = threads if chosen.uses_encoder else 1
+        models = {"sources": model, "speakers": speakers, "participant": classifier}
+        models |= {"pointer": pointer} if chosen.uses_encoder else {}
+        models |= {"quick-pointer": None} if chosen.uses_encoder and not (pointer or classifier) else {}
+        self.signature = signature(method, models)
 
     def prepare(self, record: Mapping[str, Any]) -> Record:
         return prepared_for("op-pair" if self._method.finds_opinions else self.tool, record)

@@ -15,15 +15,15 @@ FORMAT_VERSION = 1
 Arrays = dict[str, NDArray[Any]]
 
 
-def load_arrays(kind: str, path: FilePath | None, names: Iterable[str]) -> Arrays:
-    """The named arrays of a model file of this kind, or of the shipped one for None."""
+def load_arrays(kind: str, path: FilePath | None, names: Iterable[str], optional: Iterable[str] = ()) -> Arrays:
+    """The named arrays of a model file of this kind, or of the shipped one for None. `optional` ones may be absent."""
     path = path or MODELS / f"{kind}.npz"
     try:
         with np.load(path, allow_pickle=False) as saved:
             ModelError.check_header(
                 path, kind, FORMAT_VERSION, {name: saved[name].item() for name in ("kind", "version")}
             )
-            return {name: saved[name] for name in names}
+            return {name: saved[name] for name in [*names, *filter(saved.__contains__, optional)]}
     except (OSError, ValueError, KeyError, EOFError, TypeError, zipfile.BadZipFile, zlib.error) as error:
         raise ModelError.unreadable(path, kind) from error
 

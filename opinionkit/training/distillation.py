@@ -24,7 +24,8 @@ class Distillable(nn.Module, ABC, Generic[Example]):
     encoder: Encoder
 
     @abstractmethod
-    def disagreement(self, learned: Outputs, taught: Outputs, batch: Sequence[Example]) -> Tensor: ...
+    def disagreement(self, learned: Outputs, taught: Outputs, batch: Sequence[Example]) -> Tensor:
+        """The loss of a student's outputs against a teacher's."""
 
 
 def divergence(learned: Tensor, taught: Tensor) -> Tensor:

@@ -17,8 +17,11 @@ WARM_UP = 0.06
 
 
 class HasWindow(Protocol):
+    """Any training example."""
+
     @property
-    def window(self) -> Window: ...
+    def window(self) -> Window:
+        """The encoder's input, by whose length examples are batched."""
 
 
 Example = TypeVar("Example", bound=HasWindow)
@@ -33,11 +36,13 @@ class PairHead(nn.Module):
         self.output = nn.Linear(2 * width, classes)
 
     def forward(self, first: Tensor, second: Tensor, buckets: Tensor) -> Tensor:
+        """Class scores for pairs of word vectors, given the buckets of their distances."""
         scores: Tensor = self.output(torch.cat([(first + second + self.distance[buckets]).relu(), first * second], -1))
         return scores
 
 
 def summed_loss(scores: Tensor, labels: Tensor, smoothing: float = 0) -> Tensor:
+    """The total cross-entropy over the labels that are not IGNORED."""
     flat = scores.reshape(-1, scores.shape[-1])
     return functional.cross_entropy(flat, labels.reshape(-1), reduction="sum", label_smoothing=smoothing)
 
@@ -48,6 +53,7 @@ def mixed_precision() -> torch.autocast:
 
 
 def seeded(seed: int) -> random.Random:
+    """Seed PyTorch, and return a random generator with the same seed."""
     torch.manual_seed(seed)
     return random.Random(seed)
 

@@ -9,6 +9,9 @@ import numpy as np
 import pytest
 from helpers import EXAMPLES, lines, loaded, shell, span
 
+from opinionkit.files import fingerprint
+from opinionkit.neural.network import Network
+
 pytestmark = pytest.mark.torch
 CONLLU = """# newdoc id = web-1
 1\tDogs\tdog\tNOUN\t_\t_\t2\tnsubj\t_\t_
@@ -73,14 +76,14 @@ def corpora(tmp_path_factory):
 
 
 @pytest.mark.parametrize(
-    ("recipe", "command", "field"),
+    ("recipe", "command", "field", "corpus"),
     [
-        ("parser", "op-parse --model {}", "sentences"),
-        ("tagger", "op-parse | op-pair --model {}", "opinions"),
-        ("pointer", "op-parse | op-pair | op-sources --pointer {}", "opinions"),
+        ("parser", "op-parse --model {}", "sentences", "ud-ewt.tar.gz"),
+        ("tagger", "op-parse | op-pair --model {}", "opinions", "14res-train.jsonl"),
+        ("pointer", "op-parse | op-pair | op-sources --pointer {}", "opinions", "mpqa"),
     ],
 )
-def test_a_recipe_writes_a_model_that_its_tool_runs(recipe, command, field, corpora, tmp_path, monkeypatch):
+def test_a_recipe_writes_a_model_that_its_tool_runs(recipe, command, field, corpus, corpora, tmp_path, monkeypatch):
     from opinionkit.cli.train import main
     from opinionkit.training import distillation, loop
 
@@ -91,6 +94,10 @@ def test_a_recipe_writes_a_model_that_its_tool_runs(recipe, command, field, corp
     main.commands[recipe].callback(data=corpora, output=model, epochs=1, seed=0)
     records = loaded(shell(command.format(model), (EXAMPLES / "posts.jsonl").read_bytes()))
     assert [field in record for record in records] == [True] * 8
+    assert all(f"{recipe}@{fingerprint(model)}" in str(record["made_with"]) for record in records)
+    details = Network(model, recipe).details
+    assert len(details["base"]["revision"]) == 40
+    assert corpus in details["data"]
 
 
 @pytest.mark.parametrize("base", ["minilm", "deberta"])
@@ -98,7 +105,6 @@ def test_the_int8_graph_computes_what_the_module_does(base, tmp_path):
     import torch
 
     from opinionkit.neural.inputs import word_window
-    from opinionkit.neural.network import Network
     from opinionkit.training.encoder import Encoder
     from opinionkit.training.export import export
 

@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from opinionkit.opinions.animacy import animate_nouns
 from opinionkit.opinions.gender import CLEAR_GENDER, noun_gender
-from opinionkit.opinions.nouns import animate_nouns, noun_kind
+from opinionkit.opinions.nouns import noun_kind
 from opinionkit.records.markup import plain
 from opinionkit.records.tree import Node
 from opinionkit.sources.names.entities import Entity, Kind

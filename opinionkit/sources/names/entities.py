@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from opinionkit.opinions.animacy import animate_nouns
 from opinionkit.opinions.gender import CLEAR_GENDER, name_gender, noun_gender
-from opinionkit.opinions.nouns import animate_nouns
 from opinionkit.records.tree import Node
 from opinionkit.sources.names.proper import ProperName, bare
 from opinionkit.sources.names.words import (

@@ -37,6 +37,7 @@ class Lesson:
 
     @property
     def is_sided(self) -> bool:
+        """Whether the text more likely takes a side than not."""
         return self.answer[NEITHER] < 0.5
 
     def within(self, before: str, after: str) -> "Lesson":

@@ -58,6 +58,8 @@ def target_contrasts() -> list[Record]:
 
 
 def opener_sentences(data: Path) -> Iterator[Record]:
+    """OpeNER's hotel sentences, with their expressions, targets and holders as `gold.opinions`."""
+
     def extent(text: str, field: list[list[str]], trim: bool = True) -> tuple[int, int]:
         edges = [int(edge) for place in field[1] for edge in place.split(":")]
         leading = _LEADING.match(text, min(edges), max(edges))

@@ -5,8 +5,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from opinionkit.records.mpqa import read_mpqa
-from opinionkit.training.corpora.files import json_lines
+from opinionkit.training.corpora.files import json_lines, mpqa_sentences
 from opinionkit.training.corpora.opinions import forum_sentences, holder_contrasts
 from opinionkit.training.corpora.splits import HELD_OUT_TWEETS, mpqa_part, stance_part, topic_part
 from opinionkit.training.corpora.stance import PLACEHOLDERS, comparisons, labelled_part, labelled_posts, post
@@ -56,14 +55,14 @@ def part_records(name: str, data: Path) -> Iterator[Mapping[str, Any]]:
     """The records of one of `methods.TRAINING_PARTS`."""
     match name:
         case "sources-train":
-            yield from (record for record in read_mpqa(data / "mpqa") if mpqa_part(record) != "test")
+            yield from (record for record in mpqa_sentences(data) if mpqa_part(record) != "test")
             yield from (
                 record | {"part": "train"} for record in map(_with_spans, forum_sentences() + holder_contrasts())
             )
             held_out = forum_sentences(held_out=True) + holder_contrasts(held_out=True)
             yield from (record | {"part": "tune"} for record in map(_with_spans, held_out))
         case "sources-test":
-            yield from (record for record in read_mpqa(data / "mpqa") if mpqa_part(record) == "test")
+            yield from (record for record in mpqa_sentences(data) if mpqa_part(record) == "test")
         case "comparisons-test":
             yield from (record for record in comparisons(data) if topic_part(record) == "test")
         case "side-tune":

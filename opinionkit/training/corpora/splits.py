@@ -27,6 +27,7 @@ def is_for_tuning(record: Mapping[str, Any]) -> bool:
 
 
 def mpqa_part(record: Mapping[str, Any]) -> Part:
+    """The part that a sentence of MPQA is in: folds 0 and 1 are for testing."""
     if record["fold"] in (0, 1):
         return "test"
     return "tune" if is_for_tuning(record) else "train"

@@ -13,6 +13,7 @@ PLACEHOLDERS = ["@A", "@B"]
 
 
 def post(text: str, topics: Sequence[str], side: str | None) -> Labelled:
+    """A labelled record."""
     return {"text": text, "topics": list(topics), "gold": {"side": side}}
 
 
@@ -35,6 +36,7 @@ def labelled_part(record: Labelled) -> str:
 
 
 def comparisons(data: Path) -> list[Labelled]:
+    """The sentences of CompSent-19."""
     return json_lines(data / "comparisons/compsent-train.jsonl")
 
 

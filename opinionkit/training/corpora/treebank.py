@@ -11,6 +11,8 @@ from opinionkit.training.corpora.files import archived
 
 @dataclass
 class GoldSentence:
+    """A sentence of a treebank, and which of its labels are known."""
+
     words: list[Word]
     spaces: list[bool]
     """Whether a space follows each word."""
@@ -39,6 +41,7 @@ def _add_agents(sentence: GoldSentence, rows: list[list[str]]) -> None:
 
 
 def ewt_documents(data: Path) -> list[list[GoldSentence]]:
+    """The sentences of each of EWT's training documents, with PropBank's agents where they align."""
     roles = {
         Path(name).name.split(".xml")[0]: [[row.split() for row in block.split("\n")] for block in _blocks(text)]
         for name, text in archived(data / "syntax/propbank-ewt.tar.gz", "*.gold_skel")
@@ -66,6 +69,7 @@ def _blocks(text: str) -> list[str]:
 
 
 def wikigold_sentences(data: Path) -> list[GoldSentence]:
+    """WikiGold's sentences, which have entities and no syntax."""
     sentences = []
     for _, text in archived(data / "syntax/wikigold.tar.gz", "*.conll.txt"):
         for block in _blocks(text):

@@ -20,6 +20,7 @@ def _text(sentence: GoldSentence) -> str:
 
 
 def plain_sentences(data: Path) -> list[str]:
+    """The sentences of EWT, and of the training parts of the comparisons, claims and model-labelled posts."""
     posts = [record for record in labelled_posts() if labelled_part(record) == "train"]
     posts = [record for record in posts if record["topics"] != PLACEHOLDERS]
     posts += [record for record in comparisons(data) if topic_part(record) == "train"]

@@ -25,12 +25,14 @@ BASE = "minilm"
 LEMMA_EDITS = 40
 ENTITIES = ["", "PER", "ORG", "LOC", "MISC"]
 LABEL_WIDTH = 96
-KEPT_SHARE = 0.48
+KEPT_SHARE = 0.52
 _TAGS = ("boundary", "upos", "edit", "entity")
 
 
 @dataclass
 class Example:
+    """A passage as the encoder reads it, with its labels."""
+
     window: Window
     labels: dict[str, list[int]]
     """A label for each token. `head` and `agent` are tokens, the token itself standing for the root or for none."""
@@ -95,6 +97,8 @@ def _passages(document: Sequence[GoldSentence], rng: random.Random) -> Iterator[
 
 
 class ParserModel(nn.Module):
+    """The encoder, with heads for each token's tags, its head word, its relation and its agent."""
+
     def __init__(self, names: dict[str, list[str]]) -> None:
         super().__init__()
         outputs = {"boundary": 3} | {name: len(names[name]) for name in _TAGS[1:]}
@@ -106,12 +110,13 @@ class ParserModel(nn.Module):
         self.deprel = PairHead(LABEL_WIDTH, len(names["deprel"]))
 
     def forward(self, batch: Sequence[Example]) -> Tensor:
+        """The loss of a batch."""
         outputs = self.encoder([example.window for example in batch])
         labels = {name: padded([example.labels[name] for example in batch], IGNORED) for name in batch[0].labels}
         count = labels["head"].shape[1]
         buckets = torch.from_numpy(DISTANCE_BUCKETS[:count, :count])
         not_words = torch.where(labels["upos"] == IGNORED, -1e4, 0.0)[:, None, :]
-        weights = {"boundary": 2.0, "upos": 0.5, "edit": 0.3, "entity": 0.3}
+        weights = {"boundary": 3.0, "upos": 0.5, "edit": 0.3, "entity": 0.3}
         loss = torch.stack(
             [weight * summed_loss(outputs[name], labels[name]) for name, weight in weights.items()]
         ).sum()
@@ -126,6 +131,7 @@ class ParserModel(nn.Module):
 
 
 def train_parser(data: Path, output: Path, seed: int, epochs: int = 12) -> None:
+    """Train the parser, prune it, train it further, and write it."""
     rng = seeded(seed)
     documents, entity_sentences = ewt_documents(data), wikigold_sentences(data)
     words = [word for document in documents for sentence in document for word in sentence.words]
@@ -149,6 +155,6 @@ def train_parser(data: Path, output: Path, seed: int, epochs: int = 12) -> None:
     model = ParserModel(names)
     fit(model, epoch_examples, rng, epochs=epochs, rate=3e-4, head_rate=2e-3, batch_pieces=700)
     prune(model.encoder, map(model, batches(epoch_examples(), 700, rng)[:80]), KEPT_SHARE)
-    fit(model, epoch_examples, rng, epochs=epochs // 2 + 1, rate=2.5e-4, head_rate=6e-4, batch_pieces=700)
+    fit(model, epoch_examples, rng, epochs=epochs * 3 // 4 + 1, rate=2.5e-4, head_rate=6e-4, batch_pieces=700)
     known = {key: counts.most_common(1)[0][0] for key, counts in lemmas.items()}
     export(model, output, "parser", {"names": names, "lemmas": known})

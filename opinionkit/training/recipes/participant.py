@@ -7,6 +7,7 @@ import numpy as np
 
 from opinionkit.errors import InputError, RecordError
 from opinionkit.files import FilePath
+from opinionkit.neural.network import Floats
 from opinionkit.records.model import Opinion, Record, all_sources, is_within
 from opinionkit.records.stage import thread_map
 from opinionkit.records.tree import Forest, Node
@@ -14,6 +15,7 @@ from opinionkit.records.validation import checked, gold
 from opinionkit.sources.candidates import dominating_phrases, semantic_agents
 from opinionkit.sources.pointer import Pointer
 from opinionkit.sources.stored import save_arrays
+from opinionkit.training.corpora.files import records_fingerprint
 from opinionkit.training.recipes.autoencoder import train_autoencoder
 from opinionkit.training.recipes.transduction import plain_svm, transductive_svm
 
@@ -40,6 +42,12 @@ def _is_speakers(opinion: Opinion, forest: Forest) -> bool:
     return bool(head and any(is_within(speaker.word, all_sources(opinion)) for speaker in dominating_phrases(head)))
 
 
+def expression_vectors(pointer: Pointer, records: Sequence[Record]) -> Floats:
+    """A pointer's vector for each opinion of some parsed records."""
+    pointings = thread_map(lambda record: pointer(record["text"], Forest(record), record["opinions"]), records, None)
+    return np.stack([each.vector for found in pointings for each in found if each.vector is not None])
+
+
 def train_participant(records: Sequence[Record], output: FilePath, seed: int, paper_only: bool) -> None:
     """Writes the autoencoder and the three SVMs. With `paper_only`, the one that needs the pointer is left out."""
     forests = [Forest(record) for record in records]
@@ -58,12 +66,11 @@ def train_participant(records: Sequence[Record], output: FilePath, seed: int, pa
         "urae-plain": plain_svm(embeddings[signs != 0], signs[signs != 0], seed),
         "encoder": np.zeros(0, np.float32),
     }
+    identity = {"data": records_fingerprint(records)}
     if not paper_only:
         pointer = Pointer()
-        pointings = thread_map(
-            lambda record: pointer(record["text"], Forest(record), record["opinions"]), records, None
-        )
-        in_context = np.stack([each.vector for found in pointings for each in found if each.vector is not None])
+        identity["pointer"] = pointer.network.fingerprint
+        in_context = expression_vectors(pointer, records)
         # A vector in context knows who holds the opinion. Without examples of a speaker's non-participant opinions,
         # the SVM would learn only "writer or not".
         reported = [
@@ -73,4 +80,4 @@ def train_participant(records: Sequence[Record], output: FilePath, seed: int, pa
         ]
         labels = np.where((signs == 0) & reported, -1, signs)
         planes["encoder"] = transductive_svm(np.hstack([in_context, embeddings]), labels, seed)
-    save_arrays("participant", output, planes | vars(autoencoder))
+    save_arrays("participant", output, planes | vars(autoencoder) | identity)

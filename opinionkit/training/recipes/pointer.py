@@ -10,9 +10,9 @@ from torch import Tensor, nn
 from opinionkit.neural.inputs import Window
 from opinionkit.neural.vocabulary import vocabulary
 from opinionkit.records.model import Record, all_sources
-from opinionkit.records.mpqa import read_mpqa
 from opinionkit.sources.pointer import holder_buckets, with_writer
 from opinionkit.syntax.passage import Passage
+from opinionkit.training.corpora.files import mpqa_sentences
 from opinionkit.training.corpora.opinions import forum_sentences, holder_contrasts, opener_sentences
 from opinionkit.training.corpora.splits import mpqa_part
 from opinionkit.training.encoder import Encoder
@@ -94,7 +94,7 @@ class PointerModel(nn.Module):
 def train_pointer(data: Path, output: Path, seed: int, epochs: int = 3) -> None:
     """Trains the pointer on the corpora in `data`, and writes it as int8 ONNX."""
     rng = seeded(seed)
-    news = _examples(record for record in read_mpqa(data / "mpqa") if mpqa_part(record) == "train")
+    news = _examples(record for record in mpqa_sentences(data) if mpqa_part(record) == "train")
     forum = _examples(forum_sentences())
     # Where a review names no holder it may be the writer or an "I" that went unmarked, so few of those are used.
     reviews = [

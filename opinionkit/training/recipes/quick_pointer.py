@@ -13,9 +13,10 @@ from opinionkit.sources.pointer import Pointer
 from opinionkit.sources.quick import quick_features
 from opinionkit.sources.quotations import speech_regions
 from opinionkit.sources.stored import save_arrays
+from opinionkit.training.corpora.files import records_fingerprint
 from opinionkit.training.corpora.splits import is_for_tuning
 from opinionkit.training.recipes.participant import with_gold_sources
-from opinionkit.training.recipes.ranking import Choice, fit_ranker, texts_hash
+from opinionkit.training.recipes.ranking import Choice, fit_ranker
 
 _PENALTY = 2.0
 
@@ -51,4 +52,4 @@ def train_quick_pointer(records: Sequence[Record], output: FilePath) -> None:
     pointer, training = Pointer(), [record for record in records if not is_for_tuning(record)]
     choices = thread_map(lambda record: list(pointer_choices(record, pointer)), training, None)
     ranker = fit_ranker([choice for each in choices for choice in each], _PENALTY)
-    save_arrays("quick-pointer", output, {**ranker.arrays(), "data": texts_hash(records)})
+    save_arrays("quick-pointer", output, {**ranker.arrays(), "data": records_fingerprint(records)})

@@ -1,6 +1,5 @@
 """Fits a `Ranker` by regularised maximum likelihood."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,7 +10,6 @@ from scipy.sparse import csr_array
 
 from opinionkit.errors import InputError
 from opinionkit.psl.arrays import Floats
-from opinionkit.records.model import Record
 from opinionkit.sources.ranker import Features, Ranker
 
 _LEAST_WEIGHT = 0.02
@@ -24,13 +22,8 @@ class Choice(NamedTuple):
     shares: Sequence[float]
 
 
-def texts_hash(records: Sequence[Record]) -> str:
-    """The SHA-256 of the texts that a model was trained on."""
-    return hashlib.sha256("\0".join(record["text"] for record in records).encode(errors="replace")).hexdigest()
-
-
 def fit_ranker(choices: Sequence[Choice], penalty: float, least_count: int = 2) -> Ranker:
-    """`penalty` weighs the squares of the weights. Features seen fewer than `least_count` times are left out."""
+    """A ranker for some choices, with an L2 `penalty`. Features rarer than `least_count` are left out."""
     if not choices:
         raise InputError("these records have no examples to learn from")
     rows = [features for choice in choices for features in choice.candidates]

@@ -53,7 +53,7 @@ class Example:
 
 
 def example_of(lesson: Lesson, rng: random.Random) -> Example | None:
-    """None for a text with no words, or topics that make no debate."""
+    """A lesson as the encoder reads it. None for a text with no words, or topics that make no debate."""
     words = vocabulary(BASES[BASE].vocabulary)
     named = list(zip(lesson.topics, lesson.aliases, strict=True)) if lesson.aliases else lesson.topics
     try:
@@ -99,6 +99,7 @@ class ReaderModel(nn.Module):
             self.encoder.marks[1:].normal_(0, 0.4 * float(base.embeddings("word")[:9999].std()))
 
     def forward(self, batch: Sequence[Example]) -> Tensor:
+        """The loss of a batch."""
         outputs = self.encoder([example.window for example in batch])
         pooled, answers = outputs["pooled"][:, 0].relu(), torch.tensor([example.answer for example in batch])
         loss = nn.functional.cross_entropy(self.verdict(pooled), answers, reduction="sum", label_smoothing=0.03)
@@ -113,7 +114,8 @@ def _taught(data: Path, count: int) -> list[Lesson]:
     return [Lesson(text, [topic], answer) for text, topic, answer in taught_tweets(data, count)] if count else []
 
 
-def _examples(lessons: Sequence[Lesson], rng: random.Random) -> list[Example]:
+def examples_of(lessons: Sequence[Lesson], rng: random.Random) -> list[Example]:
+    """The examples of those lessons that give one."""
     return [example for lesson in lessons if (example := example_of(lesson, rng))]
 
 
@@ -123,7 +125,7 @@ def fit_reader(data: Path, seed: int, epochs: int) -> ReaderModel:
     curriculum, epoch = Curriculum(data, rng), count()
 
     def epoch_examples() -> list[Example]:
-        return _examples(curriculum.draw() + _taught(data, TAUGHT_AN_EPOCH * next(epoch)), rng)
+        return examples_of(curriculum.draw() + _taught(data, TAUGHT_AN_EPOCH * next(epoch)), rng)
 
     model = ReaderModel()
     fit(model, epoch_examples, rng, epochs=epochs, rate=9e-5, head_rate=3e-4, batch_pieces=1800)
@@ -137,7 +139,7 @@ def refine_reader(model: ReaderModel, data: Path, seed: int, epochs: int) -> Non
     lessons += (
         implicit_lessons(data, rng) + wording_lessons(data, rng) + _taught(data, 3000 * (epochs - 1))[::-1][:3000]
     )
-    fit(model, lambda: _examples(lessons, rng), rng, epochs=1, rate=4e-5, head_rate=1.5e-4, batch_pieces=1800)
+    fit(model, lambda: examples_of(lessons, rng), rng, epochs=1, rate=4e-5, head_rate=1.5e-4, batch_pieces=1800)
 
 
 def finish_reader(model: ReaderModel, data: Path, output: Path) -> None:

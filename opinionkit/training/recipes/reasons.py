@@ -67,6 +67,7 @@ class ReasonsModel(nn.Module):
         return torch.cat([self._vectors(windows[start : start + _WINDOWS_A_PASS]) for start in passes])
 
     def forward(self, batch: Sequence[Example]) -> Tensor:
+        """The loss of a batch, which is one example."""
         [example] = batch
         windows, points = zip(*example.arguments, strict=True)
         vectors = self.vectors(windows)

@@ -1,6 +1,5 @@
 """Fitting the side model to labelled posts. It moves from the starting model only as far as the posts warrant."""
 
-import hashlib
 import logging
 from collections import defaultdict
 from collections.abc import Sequence
@@ -17,6 +16,7 @@ from opinionkit.stance.combined import Combined, Findings, weighed
 from opinionkit.stance.labels import gold_side
 from opinionkit.stance.side import Side
 from opinionkit.stance.weights import FEATURES, SideModel, feature_of
+from opinionkit.training.corpora.files import records_fingerprint
 from opinionkit.training.recipes.adaptation import FOLDS, adapt, folds_of
 from opinionkit.training.regression import Array, fit_logistic, fit_weights
 
@@ -26,12 +26,6 @@ _LEAST_LABELS = 20
 
 Labelled = tuple[Findings, int]
 """A post with the index of its side. The index after the last side's stands for neither."""
-
-
-def labels_hash(records: Sequence[Record]) -> str:
-    """Identifies a set of labelled posts, whatever their order."""
-    lines = sorted(repr((record["text"], record.get("gold"))) for record in records)
-    return hashlib.sha256("".join(lines).encode()).hexdigest()[:12]
 
 
 def _fit_evidence(posts: Sequence[Labelled], start: SideModel) -> SideModel:
@@ -100,4 +94,4 @@ def train_side(stage: Side, records: Sequence[Record], weights_only: bool, threa
         raise InputError("no post has a text and a gold side to learn from")
     posts = [(post, len(post.debate.sides) if side is None else side) for post, side in sides]
     model = fit_side_model(posts, method.model, method.answerer.network.fingerprint, weights_only)
-    return replace(model, data=model.data | {"posts": labels_hash(records)})
+    return replace(model, data=model.data | {"posts": records_fingerprint(records)})

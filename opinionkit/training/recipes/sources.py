@@ -19,6 +19,7 @@ from opinionkit.sources.crf import BEGIN, HOLDER, INSIDE, OTHER, expression_feat
 from opinionkit.sources.methods import Joint, JointWithPointer, Settings
 from opinionkit.sources.model import SourceModel, SpeakerModel
 from opinionkit.sources.ranker import Features, Ranker
+from opinionkit.training.corpora.files import records_fingerprint
 from opinionkit.training.corpora.splits import is_for_tuning
 
 Labelled = tuple[Features, list[str]]
@@ -91,4 +92,4 @@ def train_sources(
     settings = Settings(model, SpeakerModel(Ranker({}), b""), classifier=classifier)
     model.joint_rules = _learned_rules(Joint(settings), tuning, seed)
     model.neural_rules = b"" if paper_only else _learned_rules(JointWithPointer(settings), tuning, seed)
-    model.save(output)
+    model.save(output, records_fingerprint(records))

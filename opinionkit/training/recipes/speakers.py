@@ -20,8 +20,9 @@ from opinionkit.sources.names.words import is_speaking
 from opinionkit.sources.quotations import quotation_form
 from opinionkit.sources.ranker import Ranker
 from opinionkit.syntax.pronouns import FEMININE, MASCULINE
+from opinionkit.training.corpora.files import records_fingerprint
 from opinionkit.training.corpora.splits import is_for_tuning
-from opinionkit.training.recipes.ranking import Choice, fit_ranker, texts_hash
+from opinionkit.training.recipes.ranking import Choice, fit_ranker
 
 _PENALTY = 1.5
 _UNATTRIBUTED_SHARE = 0.12
@@ -103,4 +104,4 @@ def train_speakers(records: Sequence[Record], output: FilePath, seed: int) -> No
         )
         weights = [rule.weight or 0 for rule in learned.rules[-len(own.rules) :]]
         model = replace(model, rules=str(own.with_weights(weights)).encode())
-    model.save(output, data=texts_hash(records))
+    model.save(output, data=records_fingerprint(records))

@@ -129,7 +129,7 @@ def _learn_with_parse(model: TaggerModel, drawn: Drawn, seed: int, epochs: int) 
 
 
 def _blend(model: TaggerModel, earlier: Mapping[str, Tensor]) -> None:
-    """A point between the two stages' weights does better on new text than either end."""
+    """Move the weights part of the way back to the first stage's, which does better on new text than either."""
     later = model.state_dict()
     model.load_state_dict({name: weights.lerp(earlier[name], _EARLIER_SHARE) for name, weights in later.items()})
 

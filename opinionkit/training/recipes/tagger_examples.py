@@ -20,7 +20,7 @@ _LONGEST_NAME = 5
 
 
 class Coverage(Enum):
-    """What a corpus coverage in each of its sentences."""
+    """What a corpus labels in each of its sentences."""
 
     EVERYTHING = auto()
     """Every opinion and target, so a name that is no target is neutral."""

@@ -39,6 +39,7 @@ class TaggerModel(Distillable[Example]):
         self.cue = PairHead(PAIR_WIDTH, 1)
 
     def forward(self, batch: Sequence[Example]) -> Tensor:
+        """The loss of a batch."""
         outputs = self.encoder([example.window for example in batch])
         labels = {name: padded([example.labels[name] for example in batch], IGNORED) for name in batch[0].labels}
         loss = torch.stack([summed_loss(outputs[name], labels[name], 0.02) for name in labels]).sum()

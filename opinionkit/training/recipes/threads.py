@@ -14,7 +14,7 @@ from opinionkit.stance.labels import gold_side
 from opinionkit.stance.side import Side
 from opinionkit.stance.threads.joint import Forum, Solution, calibrated, debates_in_order, read_forum, reply_kind
 from opinionkit.stance.weights import SideModel, ThreadWeights
-from opinionkit.training.recipes.side import labels_hash
+from opinionkit.training.corpora.files import records_fingerprint
 from opinionkit.training.regression import Array, fit_logistic, log_loss
 
 log = logging.getLogger(__name__)
@@ -76,4 +76,4 @@ def train_threads(stage: Side, records: Sequence[Record]) -> SideModel:
     """The stage's model with the thread weights that fit the records."""
     weights = fit_threads(read_forums(stage, records), stage.model.threads)
     log.info("replies that agree, disagree and do neither weigh %s, %s and %s", *weights.replies)
-    return replace(stage.model, threads=weights, data=stage.model.data | {"threads": labels_hash(records)})
+    return replace(stage.model, threads=weights, data=stage.model.data | {"threads": records_fingerprint(records)})
