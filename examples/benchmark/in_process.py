@@ -7,9 +7,17 @@ import json
 import os
 import sys
 import time
+from collections import defaultdict
 from pathlib import Path
 
 ZERO_SHOT = {"deberta": "cross-encoder/nli-deberta-v3-xsmall", "large": "MoritzLaurer/deberta-v3-large-zeroshot-v2.0"}
+
+
+def by_debate(posts):
+    texts = defaultdict(list)
+    for post in posts:
+        texts[tuple(post["topics"])].append(post["text"])
+    return texts
 
 
 def loaded(name):
@@ -31,7 +39,7 @@ def loaded(name):
     import opinionkit
 
     if name == "analyze":
-        return lambda posts: opinionkit.analyze([post["text"] for post in posts], posts[0]["topics"])
+        return lambda posts: [opinionkit.analyze(texts, list(topics)) for topics, texts in by_debate(posts).items()]
     settings = {"parser": "stanza", "model": "stanza"} if name == "stanza" else {}
     stage = opinionkit.Side() if name == "side" else opinionkit.Parse(**settings)
     return lambda posts: list(stage(posts))
