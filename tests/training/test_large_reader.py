@@ -61,7 +61,8 @@ def test_it_works_offline_and_only_on_close_calls(cache, monkeypatch):
     monkeypatch.setattr(pretrained, "download", None)
     posts = [{"text": "I love the tram, and I hate the bus.", "topics": ["tram", "bus"]}]
     (first,) = Side()(posts)
-    assert list(Side(reader_model="large")(posts)) == [first]
+    (large,) = Side(reader_model="large")(posts)
+    assert large == first | {"made_with": large["made_with"]}
     monkeypatch.setattr(zero_shot, "is_close", lambda *_: True)
     (second,) = Side(reader_model="large")(posts)
     assert second["side"] == "tram"
