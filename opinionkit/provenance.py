@@ -1,5 +1,6 @@
 """Naming the method and the model files behind a result."""
 
+from functools import cache
 from pathlib import Path
 
 from opinionkit.files import MODELS, FilePath, fingerprint
@@ -17,11 +18,20 @@ SHIPPED = {
 _BY_KIND = {Path(name).stem: MODELS / name for names in SHIPPED.values() for name in names}
 
 
+def _fingerprint(file: Path) -> str:
+    # A pipe cannot be read twice.
+    return fingerprint(file) if file.is_file() else "unknown"
+
+
+@cache
+def shipped_fingerprint(kind: str) -> str:
+    """The fingerprint of the shipped model of a kind."""
+    return _fingerprint(_BY_KIND[kind])
+
+
 def model_name(kind: str, path: FilePath | None = None) -> str:
     """The kind and the fingerprint of a user's model, or else of the shipped one: `parser@1f2e3d4c5b6a`."""
-    file = Path(path or _BY_KIND[kind])
-    # A pipe cannot be read twice.
-    return f"{kind}@{fingerprint(file) if file.is_file() else 'unknown'}"
+    return f"{kind}@{_fingerprint(Path(path)) if path else shipped_fingerprint(kind)}"
 
 
 def signature(method: str, models: dict[str, FilePath | None]) -> str:

@@ -10,7 +10,7 @@ from opinionkit.errors import ModelError
 from opinionkit.files import FilePath
 from opinionkit.methods import PARTICIPANT_METHODS
 from opinionkit.neural.network import Floats
-from opinionkit.provenance import signature
+from opinionkit.provenance import shipped_fingerprint, signature
 from opinionkit.records.model import Opinion, Record, updated
 from opinionkit.records.stage import Stage, check_choice, thread_map
 from opinionkit.records.tree import Forest
@@ -49,7 +49,7 @@ class ClassifyParticipant(Stage):
         self._threads = threads if self._pointer else 1
         if self._pointer and fitted_with is None:
             self._plane = _migrated(self._plane)
-        elif self._pointer and str(fitted_with) != self._pointer.network.fingerprint:
+        elif self._pointer and str(fitted_with) != shipped_fingerprint("pointer"):
             raise ModelError(f"{model or 'participant.npz'}: it was fitted with another pointer; train it again")
         models = {"participant": model} | ({"pointer": None} if self._pointer else {})
         self.signature = signature(method, models | ({"quick-pointer": None} if self._pointer and not model else {}))
