@@ -12,7 +12,7 @@ GATES = {
     "reviews": "zcat targets/dmaste-dev.jsonl.gz | awk 'NR % 3 == 0' | op-parse | op-pair"
     " | op-eval pairs --no-pronouns --min overlap_f1=0.55",
     "portrayals": "op-parse news/newsmtsc-dev.jsonl.gz | op-pair | op-eval targets --min macro_f1=0.69",
-    "pointer": "op-train part sources-test --data . | op-parse | op-sources | op-eval sources --min overlap_f1=0.874",
+    "pointer": "op-train part sources-test --data . | op-parse | op-sources | op-eval sources --min overlap_f1=0.878",
     "joint": "op-train part sources-test --data . | op-parse | op-sources --method joint"
     " | op-eval sources --min overlap_f1=0.70",
     "debates": "op-parse debates/dev.jsonl | op-pair | op-side --force"
