@@ -1,5 +1,7 @@
 """Holders and targets as they are written in a record."""
 
+import re
+
 from opinionkit.records.model import Opinion, Source, Target, phrase_at, updated
 from opinionkit.records.tree import Node
 from opinionkit.sources.candidates import Candidate
@@ -8,6 +10,8 @@ from opinionkit.sources.names.entities import Entity
 from opinionkit.syntax.pronouns import FEMININE, FIRST_PERSON, MASCULINE, is_first_person
 
 _NOUN_PHRASE = frozenset({"det", "amod", "compound", "flat", "nummod", "nmod", "goeswith", "fixed"})
+# The parser may take the party in "Ann Lee (R)" for more of the name.
+_UNCLOSED_BRACKET = re.compile(r"\s*\([^()]*\Z")
 
 
 def _is_in_anothers_speech(document: Document, opinion: Opinion) -> bool:
@@ -24,6 +28,8 @@ def written_source(document: Document, head: Candidate, opinion: Opinion) -> Sou
     if head:
         phrase = head.phrase(text, _NOUN_PHRASE)
         start, end, word = phrase["start"], phrase["end"], (head.start, head.end)
+        if bracket := _UNCLOSED_BRACKET.search(text, head.end, end):
+            end = bracket.start()
         # "A spokesman" is no name, but it says more than "he" does.
         if (entity := document.entity(head)) and (entity.is_named or head.upos == "PRON"):
             name = entity.name

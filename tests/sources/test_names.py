@@ -33,6 +33,8 @@ def name_at(marked):
         ("Tony Blair and Cherie Blair arrived. Mrs *Blair praised the school.", "Cherie Blair"),
         ("Tony Blair arrived. Mrs *Blair praised the school.", "Mrs Blair"),
         ("The International Monetary Fund met. The *IMF criticised the budget.", "International Monetary Fund"),
+        ("Kim Jong Un spoke. The United Nations met. The *U.N. condemned the test.", "United Nations"),
+        ("Tom Ira spoke on Monday. The *IRA condemned the cuts.", "IRA"),
         ("The World Bank met on Monday. *It said that the cuts were reckless.", "World Bank"),
         ("Tom Reed and Bob Lee met. *They condemned the cuts.", "Tom Reed and Bob Lee"),
         ("Ann Reed and Tina Brandt met on Monday. *She condemned the cuts.", None),
@@ -65,6 +67,15 @@ def test_a_pronoun_that_op_pair_reads_otherwise_gets_no_name():
         target = span(text, "He") | {"polarity": "negative", "refers_to": span(text, meant)}
         (record,) = stage("Sources")([parsed(text, opinions=[span(text, "fool") | {"targets": [target]}])])
         assert record["opinions"][0]["targets"][0].get("name") == name
+
+
+def test_a_holder_does_not_end_inside_brackets():
+    text = "Gov. Tom Reed (R) condemned the cuts."
+    record = parsed(text, opinions=[span(text, "condemned")])
+    words = {word["text"]: word for word in record["sentences"][0]["words"]}
+    words["R"] |= {field: words["Reed"][field] for field in ("head", "deprel")}
+    (opinion,) = next(stage("Sources")([record]))["opinions"]
+    assert opinion["source"]["text"] == "Gov. Tom Reed"
 
 
 def test_a_description_is_no_name():

@@ -164,16 +164,16 @@ def named_entities(names: Mapping[Node, ProperName]) -> dict[Node, Entity]:
     entities = directory.entities
     for words, uses in short.items():
         is_place = all(name.tag == "LOC" and not name.titles and not name.text.isupper() for _, name in uses)
-        people = [] if is_place else directory.people(words)
+        namesakes = [] if is_place else directory.people(words)
         left: dict[float, Uses] = defaultdict(list)
         for node, name in uses:
-            gender = max(-1, min(1, _title_gender([name])))
+            gender, people = max(-1, min(1, _title_gender([name]))), [] if name.is_initials else namesakes
             entity = directory.likeliest(people, node, gender) if people else directory.organisation(name)
             if entity and (people or not name.titles):
                 entities[node], entity.gender = entity, gender or entity.gender
             else:
                 left[gender].append((node, name))
-        if len(left.keys() - {0}) == 1 and not people:
+        if len(left.keys() - {0}) == 1 and not namesakes:
             left = {0: [use for each in left.values() for use in each]}
         for gender, its_uses in left.items():
             entity = _entity(its_uses)

@@ -27,6 +27,11 @@ class ProperName:
     """Above zero when this use looks like a person's name."""
 
     @property
+    def is_initials(self) -> bool:
+        """Whether this use is an abbreviation that no person goes by, such as "the IRA" or "U.N."."""
+        return self.text.isupper() and (self.has_article or ("." in self.text[:-1] and self.tag != "PER"))
+
+    @property
     def honorific(self) -> str:
         """The "Mr" or "Mrs" before the name, as written, or nothing."""
         return next((title.word["text"] for title in self.titles if bare(title) in HONORIFICS), "")
