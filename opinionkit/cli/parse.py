@@ -12,7 +12,12 @@ from opinionkit.methods import PARSERS
 
 
 @options.filter_tool("op-parse")
-@click.option("--parser", type=click.Choice(PARSERS), default=PARSERS[0], help="The shipped parser, or Stanza.")
+@click.option(
+    "--parser",
+    type=click.Choice(PARSERS),
+    default=PARSERS[0],
+    help="The shipped parser, or Stanza, which downloads its models if they are missing.",
+)
 @options.model("A parser from op-train, or the folder of Stanza's models.")
 @click.option("--text-field", metavar="NAME", default="text", help='Read this field, and copy it to "text".')
 @options.threads
