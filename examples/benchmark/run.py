@@ -7,6 +7,7 @@ The posts are the web corpus cut into lengths of about 50 words. A word is whate
 """
 
 import argparse
+import compileall
 import os
 import random
 import re
@@ -18,6 +19,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+import opinionkit
 from opinionkit import read_records, write_records
 
 HERE = Path(__file__).resolve().parent
@@ -153,6 +155,8 @@ def main() -> None:
     parser.add_argument("--largest", type=int, default=100_000)
     arguments = parser.parse_args()
     os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    # As pip does for the peers. An editable install may otherwise compile its source on every run.
+    compileall.compile_dir(opinionkit.__path__[0], quiet=1)
     posts = corpus(arguments.data)
     texts = {name: list(read_records(arguments.data / f"{path}.jsonl.gz")) for name, path in OTHER_TEXTS.items()}
     texts["posts"] = posts

@@ -5,8 +5,6 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
-from wcwidth import wcswidth
-
 from opinionkit.printable import printable
 from opinionkit.tally.groups import Grouped
 from opinionkit.tally.posts import NO_SIDE
@@ -27,6 +25,15 @@ def _shown(column: str, value: Any) -> str:
     return f"{value:,}" if isinstance(value, int) else printable(value)
 
 
+def _width(cell: str) -> int:
+    if cell.isascii():
+        return len(cell)
+    # Its tables take longer to load than a small input takes to count.
+    from wcwidth import wcswidth
+
+    return wcswidth(cell)
+
+
 def _lines(grouped: Grouped, rows: Sequence[Row], marks_uncorrected: bool) -> Iterator[str]:
     flat = list(map(grouped.flat, rows))
     empty = [name for name in ("labelled", "product") if not any(row.get(name) for row in flat)]
@@ -34,10 +41,10 @@ def _lines(grouped: Grouped, rows: Sequence[Row], marks_uncorrected: bool) -> It
     # A sentence reads best at the end of its line.
     columns.sort(key=lambda name: name == "reason")
     cells = [columns, *([_shown(name, row[name]) for name in columns] for row in flat)]
-    widths = [min(_WIDEST_COLUMN, max(map(wcswidth, column))) for column in zip(*cells, strict=True)]
+    widths = [min(_WIDEST_COLUMN, max(map(_width, column))) for column in zip(*cells, strict=True)]
     is_number = [isinstance(flat[0][name], int | float) for name in columns]
     for row, line in zip([{}, *flat], cells, strict=True):
-        gaps = [" " * (width - wcswidth(cell)) for cell, width in zip(line, widths, strict=True)]
+        gaps = [" " * (width - _width(cell)) for cell, width in zip(line, widths, strict=True)]
         padded = (gap + cell if right else cell + gap for cell, gap, right in zip(line, gaps, is_number, strict=True))
         yield "  ".join(padded).rstrip() + " *" * (marks_uncorrected and row.get("corrected") is False)
         for name, sign in _QUOTES.items():

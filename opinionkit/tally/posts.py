@@ -93,10 +93,15 @@ class Post:
 
 
 class PostReader:
-    """Call it on each record in turn to get its Post. `topics` win over a record's own, and `labels` over its gold."""
+    """Call it on each record in turn to get its Post. `topics` win over a record's own, and `labels` over its gold.
 
-    def __init__(self, topics: TopicNames | None = None, labels: Labels | None = None) -> None:
-        self._topics, self._labels = topics, labels
+    Without `with_opinions`, a post's sentences and opinions are not checked, and must not be used.
+    """
+
+    def __init__(
+        self, topics: TopicNames | None = None, labels: Labels | None = None, with_opinions: bool = True
+    ) -> None:
+        self._topics, self._labels, self._with_opinions = topics, labels, with_opinions
         self._count = 0
         self._debates: dict[tuple[str, str], _Names] = {}
         self._titles: set[str] = set()
@@ -122,9 +127,9 @@ class PostReader:
     def __call__(self, record: Mapping[str, Any]) -> Post:
         self._count += 1
         text = check_text(record)
-        if "sentences" in record:
+        if self._with_opinions and "sentences" in record:
             check_sentence_offsets(record["sentences"], text)
-        if "opinions" in record:
+        if self._with_opinions and "opinions" in record:
             check_opinions(record["opinions"], text)
             record = without_portrayals(record)
         debate = optional_debate(record, self._topics)

@@ -38,7 +38,8 @@ class Tally:
         topics: TopicNames | None = None,
         labels: FilePath | None = None,
     ) -> None:
-        self._read, self._check = PostReader(topics, Labels(labels) if labels else None), table.check
+        self._read = PostReader(topics, Labels(labels) if labels else None, "opinions" in table.needs)
+        self._check = table.check
         self.grouped = Grouped(table, [by] if isinstance(by, str) else by, date_order)
 
     def add(self, record: Mapping[str, Any]) -> None:
