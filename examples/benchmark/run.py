@@ -138,6 +138,13 @@ def library_cells(posts: list[dict], sizes: list[int], folder: Path, spacy_pytho
             yield name, "" if name in SLOW and size > 10_000 else library_cell(name, python, posts, folder, size)
 
 
+def tally_table(words: int, folder: Path) -> None:
+    """op-tally on ten copies of the largest input, as start-up is much of its time on one."""
+    (folder / "more sides").write_bytes((folder / "sides").read_bytes() * 10)
+    cell = tool_cell("op-tally sides", "more sides", "other", folder, 10 * words, 10 * words)
+    print(f"\n`op-tally sides` on {10 * words:,} words: {cell}")
+
+
 def start_table(folder: Path) -> None:
     tools = [path.name for path in (HERE / "../../bin").glob("op-*")]
     slowest = max(timed(f"{tool} --help > other", folder, 5)[0] for tool in tools)
@@ -166,6 +173,7 @@ def main() -> None:
         start_table(folder)
         print_table("words/s, loading not timed", sizes, library_cells(posts, sizes, folder, arguments.spacy_python))
         print_table("words/s, start-up included", sizes, tool_cells(texts, sizes, folder))
+        tally_table(sizes[-1], folder)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from typing import TYPE_CHECKING, Any, BinaryIO, TypeVar
 
@@ -137,8 +137,10 @@ class Inputs:
         if self._strict:
             raise click.exceptions.Exit(1)
 
-    def batches(self, prepare: Callable[[dict[str, Any]], Prepared]) -> Iterator[list[Prepared]]:
-        """What `prepare` makes of each good record, in batches of whatever has arrived."""
+    def batches(
+        self, prepare: Callable[[dict[str, Any]], Prepared], unread: Collection[str] = ()
+    ) -> Iterator[list[Prepared]]:
+        """What `prepare` makes of each good record less its `unread` fields, in batches of whatever has arrived."""
         from opinionkit.cli.progress import progress
         from opinionkit.records.jsonl import decode
 
@@ -147,7 +149,7 @@ class Inputs:
                 batch: list[Prepared] = []
                 for line in lines:
                     try:
-                        batch.append(prepare(decode(line)))
+                        batch.append(prepare(decode(line, unread)))
                     except RecordError as error:
                         if self._strict and batch:
                             yield batch

@@ -29,7 +29,7 @@ def _write_table(table: Table, inputs: Inputs, kind: str, top: int | None = None
     from opinionkit.tally.tables import Tally
 
     tally = Tally(table, **settings)
-    for _ in inputs.batches(tally.add):
+    for _ in inputs.batches(tally.add, tally.unread):
         pass
     rows, grouped = tally.rows(top), tally.grouped
     if kind == "table":

@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, BinaryIO, TypeGuard, cast
 
@@ -118,11 +118,15 @@ def _exact_float(written: str) -> float:
 _EXACT_DECODER = json.JSONDecoder(parse_float=_exact_float)
 
 
-def decode(line: Line) -> dict[str, Any]:
-    """The JSON object on a line. Anything else raises a RecordError that names the cause."""
+def decode(line: Line, unread: Collection[str] = ()) -> dict[str, Any]:
+    """The JSON object on a line, less any `unread` fields. Anything else raises a RecordError that names the cause."""
     if line.is_cut:
         raise RecordError(f"the line is longer than {MAX_LINE_BYTES >> 20} MB; split the text")
     content = line.content.lstrip(_BOM)
+    if unread:
+        from opinionkit.records.skipping import without_fields
+
+        content = without_fields(content, unread)
     try:
         value = orjson.loads(content)
     except orjson.JSONDecodeError as error:

@@ -5,6 +5,7 @@ from typing import Any
 
 from opinionkit.files import FilePath
 from opinionkit.methods import SAMPLE_SIZE
+from opinionkit.records.lookup import column_key
 from opinionkit.records.stage import check_choice
 from opinionkit.stance.topics import TopicNames
 from opinionkit.tally.aspects import AspectTable
@@ -38,9 +39,12 @@ class Tally:
         topics: TopicNames | None = None,
         labels: FilePath | None = None,
     ) -> None:
-        self._read = PostReader(topics, Labels(labels) if labels else None, "opinions" in table.needs)
-        self._check = table.check
+        with_opinions = "opinions" in table.needs
+        self._read, self._check = PostReader(topics, Labels(labels) if labels else None, with_opinions), table.check
         self.grouped = Grouped(table, [by] if isinstance(by, str) else by, date_order)
+        grouped_by = {column_key(each.field.partition(".")[0]) for each in self.grouped.by}
+        self.unread = set() if with_opinions else {"sentences", "opinions"} - grouped_by
+        """The large fields that the table does not use."""
 
     def add(self, record: Mapping[str, Any]) -> None:
         """Count a record. Raises RecordError when it cannot be used."""

@@ -6,7 +6,7 @@ import random
 
 import numpy as np
 import pytest
-from helpers import shell, sided, through
+from helpers import lines, shell, sided, stated, through
 
 from opinionkit import InputError, RecordError, draw_sample, tabulate
 from opinionkit.tally.estimates import Sums, prediction_powered, wilson
@@ -146,3 +146,33 @@ def test_bad_labels_are_named(content, message, tmp_path):
 def test_bad_records(record, message):
     with pytest.raises(RecordError, match=message):
         tabulate("sides", [record])
+
+
+def test_a_parse_changes_no_count_and_no_digit_of_a_group():
+    post = stated(["+Kobo"], side="Kobo", thread=2**70)
+    bare = {name: value for name, value in post.items() if name not in ("sentences", "opinions")}
+    rows = through("op-tally sides --format jsonl --by thread", [post])
+    assert rows == through("op-tally sides --format jsonl --by thread", [bare])
+    assert [(row["thread"], row["side"]) for row in rows if row["count"]] == [(str(2**70), "Kobo")]
+
+
+def test_a_field_of_the_users_own_called_sentences_can_group():
+    rows = through("op-tally sides --format jsonl --by Sentences", [sided("Kobo", sentences=3)])
+    assert {row["Sentences"] for row in rows} == {"3"}
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        (b'{"text": "a", "side": null, "sentences": [{]}', "broken JSON at column 44"),
+        (b'{"text": "caf\xe9", "side": null}', "not UTF-8"),
+        (b'{"caf\xe9": 1, "text": "a", "side": null}', "not UTF-8"),
+        (b'{"text": "a", "side": null, "opinions": ' + b"[" * 9000 + b"]" * 9000 + b"}", "broken JSON"),
+        (b"[1]", "not a JSON object"),
+    ],
+    ids=["syntax", "value", "name", "depth", "array"],
+)
+def test_a_bad_line_is_named_and_the_rest_counted(line, cause):
+    done = shell("op-tally sides --format csv", lines([sided("Kobo")]) + line, status=1)
+    assert cause in done.errors
+    assert b"Kobo,1,1.0" in done.stdout
