@@ -26,8 +26,8 @@ from opinionkit.stance.reader.screen import Screen, names_topic
 
 MIRRORED = [OPPOSITE, YES, NEITHER]
 CALIBRATION_OF_1_0 = [0.6395, 0.8037, -0.2788]
-# Asking with the topics the other way round doubles the cost, and changes only answers that are closer than this.
-_SURE_LOG_ODDS = 1.0
+# Asking with the topics the other way round doubles the cost, and on the tuning posts helps only answers this close.
+_SURE_LOG_ODDS = 0.25
 _SURELY_NEITHER = -1.0
 # The log-odds for each topic of a question. Higher, and the screen takes right answers from the tuning posts.
 _OFF_SUBJECT = -4.7
