@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from threading import Lock
 from typing import Any
 
 _WORD = re.compile(r"(?:[@#]|https?://|www\.)\S+|([^\W\d_]+)")
@@ -11,6 +12,8 @@ _ENGLISH = frozenset(
 )
 # Chosen on tweets and short arguments: slang and names make English look a little like other languages.
 _LEAST_LOG_ODDS = 12
+# The identifier is large and slow to load, and without this each waiting thread would load its own.
+_LOADING = Lock()
 
 
 @cache
@@ -26,5 +29,7 @@ def is_foreign(text: str) -> bool:
     # Most English shows itself at once, and then the identifier need not even be loaded.
     if sum(word in _ENGLISH for word in words) >= len(words) / 10:
         return False
-    scores = dict(_identifier().rank(" ".join(words)))
+    with _LOADING:
+        identifier = _identifier()
+    scores = dict(identifier.rank(" ".join(words)))
     return bool(max(scores.values()) - scores["en"] > _LEAST_LOG_ODDS)
