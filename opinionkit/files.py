@@ -14,7 +14,7 @@ from opinionkit.errors import InputError
 
 MODELS = Path(__file__).parent / "models"
 
-FilePath = str | os.PathLike[str]
+type FilePath = str | os.PathLike[str]
 
 
 def display_name(path: FilePath) -> str:

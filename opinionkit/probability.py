@@ -1,12 +1,10 @@
 """Between probabilities and log-odds, without the start-up time of SciPy."""
 
 import math
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-
-Scores = TypeVar("Scores", bound=NDArray[Any])
 
 
 def logistic(log_odds: float) -> float:
@@ -19,7 +17,7 @@ def logit(probability: float) -> float:
     return math.log(max(probability, 1e-9) / max(1 - probability, 1e-9))
 
 
-def softmax(scores: Scores) -> Scores:
+def softmax[Scores: NDArray[Any]](scores: Scores) -> Scores:
     """The probabilities that logits give along the last axis."""
     raised = np.exp(scores - scores.max(-1, keepdims=True))
     shares: Scores = raised / raised.sum(-1, keepdims=True)

@@ -9,7 +9,7 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.11"
+          python-version: "3.14"
       - run: pip install "${{ vars.OPINIONKIT }}"
       # Naming the shell turns on pipefail, so that a failure in any tool fails the job.
       - shell: bash

@@ -35,7 +35,7 @@ class _File(NamedTuple):
             return os.path.realpath(self.place) if isinstance(self.place, str) else None
         return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
 
-    def holds(self, other: "_File") -> bool:
+    def holds(self, other: _File) -> bool:
         """Whether this is a folder, and the other a file in it that may be read."""
         if isinstance(self.place, int) or isinstance(other.place, int) or not os.path.isfile(other.place):
             return False

@@ -1,7 +1,5 @@
 """The command line of op-concede."""
 
-from __future__ import annotations
-
 import opinionkit
 from opinionkit.cli import options
 from opinionkit.methods import CONCEDE_METHODS

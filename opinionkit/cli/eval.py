@@ -1,7 +1,5 @@
 """The command line of op-eval."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from functools import wraps
 from itertools import zip_longest
@@ -17,7 +15,7 @@ from opinionkit.errors import InputError
 if TYPE_CHECKING:
     from opinionkit.evaluation.task import Counts, Task
 
-Gates = list[tuple[str, float]]
+type Gates = list[tuple[str, float]]
 
 
 def _gates(_context: click.Context, _option: click.Parameter, given: Sequence[str]) -> Gates:

@@ -23,7 +23,7 @@ _FORMATS_OF_OPTION = {
 def _encoding(_context: click.Context, _option: click.Parameter, name: str) -> str:
     try:
         "a".encode(name).decode(name, "surrogateescape")
-    except (LookupError, UnicodeError):
+    except LookupError, UnicodeError:
         raise click.BadParameter(f"there is no text encoding called {name}") from None
     return codecs.lookup(name).name
 
@@ -37,7 +37,7 @@ def _column(context: click.Context, _option: click.Parameter, given: Any) -> Any
     return tuple(map(name, given)) if isinstance(given, tuple) else given and name(given)
 
 
-def _column_option(flag: str, description: str, **settings: Any) -> Callable[[options.Decorated], options.Decorated]:
+def _column_option[F: options.Callback](flag: str, description: str, **settings: Any) -> Callable[[F], F]:
     return click.option(flag, metavar="NAME", callback=_column, help=description, **settings)
 
 

@@ -1,10 +1,8 @@
 """Decorators for the tools, and the options that several of them share."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from functools import wraps
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -16,8 +14,7 @@ from opinionkit.methods import DATE_ORDERS
 if TYPE_CHECKING:
     from opinionkit.records.stage import Stage
 
-Callback = Callable[..., Any]
-Decorated = TypeVar("Decorated", bound=Callback)
+type Callback = Callable[..., Any]
 _SETTINGS = {"help_option_names": ["-h", "--help"], "max_content_width": 100, "show_default": True}
 OUTPUT = click.Path(dir_okay=False, readable=False, writable=True)
 """The type of an option that names a file to write. It may not be one of the command's inputs."""
@@ -76,14 +73,14 @@ def filter_tool(name: str) -> Callable[[Callable[..., Stage]], Tool]:
     return decorate
 
 
-def method(choices: Sequence[str], description: str) -> Callable[[Decorated], Decorated]:
+def method[F: Callback](choices: Sequence[str], description: str) -> Callable[[F], F]:
     """The option --method, whose default is the first choice."""
     return click.option(
         "--method", type=click.Choice(choices, case_sensitive=False), default=choices[0], help=description
     )
 
 
-def model(description: str) -> Callable[[Decorated], Decorated]:
+def model[F: Callback](description: str) -> Callable[[F], F]:
     """The option --model."""
     return click.option("--model", metavar="PATH", type=click.Path(), help=description)
 

@@ -1,7 +1,5 @@
 """The command line of op-pair."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import click

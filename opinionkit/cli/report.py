@@ -1,7 +1,5 @@
 """The command line of op-report."""
 
-from __future__ import annotations
-
 import os
 import sys
 from typing import TYPE_CHECKING, Any

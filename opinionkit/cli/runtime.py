@@ -1,7 +1,5 @@
 """What every tool does alike: signals, messages, exit status, and reading and writing records."""
 
-from __future__ import annotations
-
 import gc
 import os
 import signal
@@ -9,7 +7,7 @@ import sys
 import threading
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from typing import TYPE_CHECKING, Any, BinaryIO, TypeVar
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import click
 
@@ -24,7 +22,6 @@ if TYPE_CHECKING:
 
 MOST_MESSAGES = 20
 _WRITE_BYTES = 1 << 20
-Prepared = TypeVar("Prepared")
 
 
 def say(message: object) -> None:
@@ -137,7 +134,7 @@ class Inputs:
         if self._strict:
             raise click.exceptions.Exit(1)
 
-    def batches(
+    def batches[Prepared](
         self, prepare: Callable[[dict[str, Any]], Prepared], unread: Collection[str] = ()
     ) -> Iterator[list[Prepared]]:
         """What `prepare` makes of each good record less its `unread` fields, in batches of whatever has arrived."""
@@ -167,7 +164,7 @@ class Inputs:
             except InputError as error:
                 self.fail(error)
 
-    def each(self, prepare: Callable[[dict[str, Any]], Prepared]) -> Iterator[Prepared]:
+    def each[Prepared](self, prepare: Callable[[dict[str, Any]], Prepared]) -> Iterator[Prepared]:
         """What `prepare` makes of each good record, one at a time."""
         for batch in self.batches(prepare):
             yield from batch

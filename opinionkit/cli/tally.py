@@ -1,7 +1,5 @@
 """The command line of op-tally."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any

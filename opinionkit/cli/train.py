@@ -1,7 +1,5 @@
 """The command line of op-train."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Callable
 from importlib import import_module

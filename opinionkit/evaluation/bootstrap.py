@@ -8,7 +8,7 @@ import numpy as np
 
 from opinionkit.evaluation.task import Column, Counts, Task
 
-Score = dict[str, float]
+type Score = dict[str, float]
 
 
 class RecordCounts:

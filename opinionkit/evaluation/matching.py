@@ -7,7 +7,7 @@ from typing import Any
 
 from opinionkit.records.model import overlap
 
-Spanned = Mapping[str, Any]
+type Spanned = Mapping[str, Any]
 
 
 def same_span(first: Spanned, second: Spanned) -> bool:

@@ -23,7 +23,8 @@ def _mean_f1(totals: Totals, classes: Iterable[str]) -> Column:
     scores = [
         ratio(2 * totals[f"right:{each}"], totals[f"wanted:{each}"] + totals[f"guessed:{each}"]) for each in classes
     ]
-    return ratio(sum(map(np.nan_to_num, scores), zero), sum(map(np.isfinite, scores), zero))
+    total = sum((np.nan_to_num(each) for each in scores), zero)
+    return ratio(total, sum((np.where(np.isfinite(each), 1.0, 0.0) for each in scores), zero))
 
 
 def _count(record: Mapping[str, Any], topics: Debate | None) -> Counts:

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Counts = dict[str, float]
-Column = NDArray[np.float64]
-Totals = Mapping[str, Column]
+type Counts = dict[str, float]
+type Column = NDArray[np.float64]
+type Totals = Mapping[str, Column]
 """Each count's sum, once for each resample. A count that no record has is zero."""
 
 
@@ -23,7 +23,7 @@ class Task:
     """Given the names of all the records' counts, raises InputError if a score would mean nothing."""
 
 
-def ratio(part: Column, whole: Column) -> Column:
+def ratio(part: Column, whole: NDArray[np.number[Any]]) -> Column:
     """NaN where there is nothing to measure."""
     return part / np.where(whole > 0, whole, np.nan)
 

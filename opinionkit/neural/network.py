@@ -22,7 +22,7 @@ from opinionkit.neural.vocabulary import vocabulary
 FORMAT_VERSION = 1
 METADATA_KEY = "opinionkit"
 
-Floats = NDArray[np.float32]
+type Floats = NDArray[np.floating[Any]]
 
 
 class Network:

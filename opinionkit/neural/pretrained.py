@@ -15,7 +15,7 @@ from opinionkit.neural.registry import Base
 from opinionkit.neural.runtime import disable_hub_telemetry
 from opinionkit.neural.vocabulary import MAX_PIECES
 
-Array = NDArray[np.floating[Any]]
+type Array = NDArray[np.floating[Any]]
 
 
 class Affine(NamedTuple):

@@ -29,7 +29,7 @@ _TOKEN = re.compile(r"\w+?(?=n't\b)|n't|'\w+|\w+|\S")
 # VADER's weakest entries, such as "want" and "number", are seldom opinions.
 _VADER_THRESHOLD = 1.0
 
-Entry = tuple[str, str, int]
+type Entry = tuple[str, str, int]
 """A word or phrase, the part of speech that it must have, and its sign."""
 
 

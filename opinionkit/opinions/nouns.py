@@ -11,7 +11,7 @@ from opinionkit.neural.vocabulary import vocabulary
 from opinionkit.opinions.animacy import animate_nouns
 from opinionkit.records.tree import Node
 
-Kind = Literal["person", "group", "place", "time", "abstract", "product", "aspect"]
+type Kind = Literal["person", "group", "place", "time", "abstract", "product", "aspect"]
 POSSESSIVE_PRONOUNS = frozenset({"mine", "ours", "yours", "hers", "theirs"})
 _SHARPNESS = 20
 _NAMES = (

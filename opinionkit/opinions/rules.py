@@ -32,7 +32,7 @@ FEELINGS = frozenset(
 _COMPARING = frozenset({"than", "then", "as", "compare"})
 _ABOUT = frozenset({"about", "with", "of", "for", "at", "by", "on", "in", "to", "toward", "towards", "against"})
 
-Found = list[Node | None]
+type Found = list[Node | None]
 
 
 def is_speaker(word: Node) -> bool:

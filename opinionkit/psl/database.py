@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from opinionkit.errors import InputError
 from opinionkit.psl.arrays import Floats, Ints
 
-Rows = Sequence[Sequence[str | int]] | NDArray[np.integer[Any]]
+type Rows = Sequence[Sequence[str | int]] | NDArray[np.integer[Any]]
 
 # An integer of up to 18 digits is its own code. Any other constant is numbered from this value up.
 _FIRST_TEXT_CODE = 10**18
@@ -31,7 +31,7 @@ class Database:
         """Fix the truth of these atoms: one value in [0, 1] for each row or for all, by default 1."""
         try:
             truths = np.full(len(rows), 1.0 if values is None else values, dtype=np.float64)
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             raise InputError(f"{predicate}: expected one number for each of the {len(rows)} rows") from None
         if not len(rows):
             return

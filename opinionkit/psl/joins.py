@@ -30,7 +30,7 @@ class Bindings:
             return np.full(self.size, self.tables.code(argument.text))
         return self.constants[argument]
 
-    def take(self, chosen: Ints) -> "Bindings":
+    def take(self, chosen: Ints) -> Bindings:
         """The substitutions at these positions."""
         constants = {variable: column[chosen] for variable, column in self.constants.items()}
         return Bindings(self.tables, len(chosen), constants, {atom: rows[chosen] for atom, rows in self.rows.items()})
@@ -54,7 +54,7 @@ class Bindings:
         rows[found] = found_rows
         return rows
 
-    def extend(self, atom: Atom) -> "Bindings":
+    def extend(self, atom: Atom) -> Bindings:
         """Join with an atom's table."""
         chosen, rows = self.match(atom)
         joined = self.take(chosen)

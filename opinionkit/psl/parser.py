@@ -26,7 +26,7 @@ _MAX_NESTING = 50
 # The solver squares coefficients, which must then neither overflow nor vanish.
 _SMALLEST_NUMBER, _LARGEST_NUMBER = 1e-12, 1e12
 
-_Operand = Literal | Comparison
+type _Operand = Literal | Comparison
 
 
 def parse_rules(text: str, name: str = "<rules>") -> Program:

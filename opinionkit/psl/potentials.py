@@ -36,7 +36,7 @@ class Matrix:
         """For each row, the sum of the values that are given for its entries."""
         return sum_by(self.rows, entry_values, self.row_count)
 
-    def select(self, rows: Mask, columns: Mask | None = None) -> "Matrix":
+    def select(self, rows: Mask, columns: Mask | None = None) -> Matrix:
         """The submatrix, with its entries in the same order."""
         if columns is None:
             columns = np.ones(self.column_count, dtype=bool)
@@ -82,12 +82,12 @@ class Potentials:
         distances = np.where(self.equality, np.abs(excess), np.maximum(excess, 0))
         return np.where(self.squared, distances * distances, distances)
 
-    def select(self, rows: Mask, unknowns: Mask | None = None) -> "Potentials":
+    def select(self, rows: Mask, unknowns: Mask | None = None) -> Potentials:
         """The ground rules of these rows, over these unknowns or all of them."""
         matrix = self.matrix.select(rows, unknowns)
         return Potentials(matrix, self.constants[rows], self.rules[rows], self.squared[rows], self.equality[rows])
 
-    def given(self, values: Floats) -> "Potentials":
+    def given(self, values: Floats) -> Potentials:
         """The problem that remains over the unknowns whose value is NaN, when the others are fixed."""
         free = np.isnan(values)
         constants = self.constants + self.matrix.times(np.where(free, 0, values))

@@ -25,7 +25,7 @@ class Constant(NamedTuple):
     text: str
 
 
-Argument = Variable | Constant
+type Argument = Variable | Constant
 
 
 class Atom(NamedTuple):
@@ -106,7 +106,7 @@ class Program:
     predicates: dict[str, int]
     gaps: tuple[str, ...]  # The text before each rule, and after the last.
 
-    def with_weights(self, weights: Iterable[float]) -> "Program":
+    def with_weights(self, weights: Iterable[float]) -> Program:
         """A copy in which the weighted rules, in order, have these weights."""
         weighted = [index for index, rule in enumerate(self.rules) if rule.weight is not None]
         new_weights = [float(weight) for weight in weights]

@@ -61,7 +61,7 @@ class Groups(NamedTuple):
     owners: NDArray[np.int64]
 
     @classmethod
-    def around(cls, centres: Floats) -> "Groups":
+    def around(cls, centres: Floats) -> Groups:
         """A group for each centre."""
         return cls(centres, np.arange(len(centres)))
 

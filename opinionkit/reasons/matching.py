@@ -89,7 +89,7 @@ class SideReasons:
         for group in set(groups.tolist()) - {NO_GROUP}:
             members = np.flatnonzero(groups == group)
             if _is_shared([sample[i] for i in members.tolist()], total) and not _is_chatter(logits[members]):
-                labels[group] = sample[members[scores[members].argmax()]].candidate.label
+                labels[group] = sample[int(members[scores[members].argmax()])].candidate.label
         return labels
 
     def _matches(self, vectors: Floats, logits: Floats) -> list[Match | None]:

@@ -9,7 +9,7 @@ from opinionkit.records.rows import Row
 
 HEADER_WITHIN_LINES = 30
 
-Readings = Mapping[str, Sequence[Row]]
+type Readings = Mapping[str, Sequence[Row]]
 """A table's first rows under each delimiter that it may have."""
 
 

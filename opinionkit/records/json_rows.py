@@ -18,7 +18,7 @@ _COLON = re.compile(r"\s*:\s*")
 _ASSIGNMENT = re.compile(rf"{BOM}?window\.[\w.]+[ \t]*=")
 _SKIMMER = json.JSONDecoder(parse_int=str)
 
-Extents = Generator[tuple[int, int, str], None, int]
+type Extents = Generator[tuple[int, int, str], None, int]
 """Yields where each value starts and ends, with its problem if it has one, and returns where the walk ended."""
 
 

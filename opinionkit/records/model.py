@@ -3,9 +3,9 @@
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping
 from itertools import accumulate
-from typing import Any, Literal, NotRequired, TypedDict, TypeVar, cast
+from typing import Any, Literal, NotRequired, TypedDict, cast
 
-Polarity = Literal["positive", "negative", "neutral"]
+type Polarity = Literal["positive", "negative", "neutral"]
 SIGNS: dict[str, int] = {"positive": 1, "negative": -1, "neutral": 0}
 POLARITIES: dict[int, Polarity] = {1: "positive", -1: "negative", 0: "neutral"}
 USER_INPUTS = ("text", "topics")
@@ -169,9 +169,6 @@ class Regions:
         return offset < self._furthest[bisect_right(self._starts, offset)]
 
 
-Fields = TypeVar("Fields", Record, Opinion, Target)
-
-
 def _setting_aside(original: dict[str, Any], name: str, value: Any) -> dict[str, Any]:
     """A copy with the value under `replaced`. An older one keeps its place there, and this one goes a level deeper."""
     replaced = original.get("replaced", {})
@@ -182,7 +179,7 @@ def _setting_aside(original: dict[str, Any], name: str, value: Any) -> dict[str,
     return original | {"replaced": replaced | {name: value}}
 
 
-def updated(original: Fields, **fields: Any) -> Fields:
+def updated[Fields: (Record, Opinion, Target)](original: Fields, **fields: Any) -> Fields:
     """A copy with these fields set. What stood in them moves to `replaced`, but for an input that stays the same."""
     copy: dict[str, Any] = dict(original)
     for name, value in fields.items():
@@ -192,7 +189,7 @@ def updated(original: Fields, **fields: Any) -> Fields:
     return cast(Fields, copy)
 
 
-def retired(original: Fields, names: Iterable[str]) -> Fields:
+def retired[Fields: (Record, Opinion, Target)](original: Fields, names: Iterable[str]) -> Fields:
     """The record or opinion with those of the named fields that it has moved to `replaced`. It is not changed."""
     result = cast(dict[str, Any], original)
     for name in names:

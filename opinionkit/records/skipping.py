@@ -11,6 +11,6 @@ def without_fields(content: bytes, names: Collection[str]) -> bytes:
     """A JSON object less some fields, the others' values byte for byte. Anything else is returned as it is."""
     try:
         fields = _FIELDS.decode(content)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+    except msgspec.DecodeError, UnicodeDecodeError, RecursionError:
         return content
     return msgspec.json.encode({name: value for name, value in fields.items() if name not in names})

@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import cache
 from itertools import islice
 from pathlib import Path
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar
 
 from opinionkit.errors import InputError
 from opinionkit.records.fields import STAGES, without_stale
@@ -17,8 +17,6 @@ from opinionkit.records.model import Record
 from opinionkit.records.validation import checked
 
 BATCH_RECORDS = 256
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 
 def prepared_for(tool: str, record: Mapping[str, Any]) -> Record:
@@ -80,7 +78,7 @@ def _control_groups(membership: Path) -> set[Path]:
 def usable_cores(cgroup: Path = Path("/sys/fs/cgroup"), membership: Path = Path("/proc/self/cgroup")) -> int:
     """The cores that this process may run on, or fewer under the CPU quota of a container, a service or a job."""
     # joblib.cpu_count reads only the topmost quota.
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    cores = os.process_cpu_count() or 1
     for group in _control_groups(membership):
         version_1 = [cgroup / "cpu" / group / name for name in ("cpu.cfs_quota_us", "cpu.cfs_period_us")]
         for files in ([cgroup / group / "cpu.max"], version_1):
@@ -98,7 +96,9 @@ def _thread_pools() -> Any:
     return ThreadpoolController()
 
 
-def thread_map(function: Callable[[Item], Result], items: Sequence[Item], threads: int | None) -> list[Result]:
+def thread_map[Item, Result](
+    function: Callable[[Item], Result], items: Sequence[Item], threads: int | None
+) -> list[Result]:
     """`map` on several threads, for functions that spend their time in ONNX Runtime."""
     workers = min(threads or usable_cores(), len(items))
     if workers <= 1:

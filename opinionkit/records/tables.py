@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
+from operator import eq
 
 from opinionkit.errors import InputError
 from opinionkit.records.delimited import Splitter
@@ -51,7 +52,7 @@ def named_rows(rows: Iterable[Row], header: Sequence[str], text_column: str) -> 
         cells = row.cells
         if not row.problem:
             # A header comes again where files were joined with cat. In a single column it may as well be a post.
-            is_header = len(cells) == len(keys) > 1 and all(map(str.__eq__, map(column_key, cells), keys))
+            is_header = len(cells) == len(keys) > 1 and all(map(eq, map(column_key, cells), keys, strict=True))
             if is_header or not "".join(cells).strip():
                 continue
             # Empty cells may pad a row, but in a single column a last comma is more likely the post's own.

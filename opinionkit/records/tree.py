@@ -17,7 +17,7 @@ class Node:
 
     __slots__ = ("children", "deprel", "index", "lemma", "parent", "relation", "sentence", "upos", "word")
 
-    def __init__(self, word: Word, index: int, sentence: list["Node"]) -> None:
+    def __init__(self, word: Word, index: int, sentence: list[Node]) -> None:
         self.word = word
         self.index = index
         self.sentence = sentence
@@ -44,7 +44,7 @@ class Node:
         """The word as written, in lower case."""
         return self.word["text"].lower()
 
-    def kids(self, *relations: str) -> list["Node"]:
+    def kids(self, *relations: str) -> list[Node]:
         """The children in any of these relations, given with or without a subtype."""
         found = []
         for child in self.children:
@@ -52,7 +52,7 @@ class Node:
                 found.append(child)
         return found
 
-    def kid(self, *relations: str) -> "Node | None":
+    def kid(self, *relations: str) -> Node | None:
         """The first child in any of these relations."""
         for child in self.children:
             if child.relation in relations or child.deprel in relations:
@@ -64,7 +64,7 @@ class Node:
         markers = self.kids("case", "mark")
         return " ".join(word.form for marker in markers for word in [marker, *marker.kids("fixed")]) if markers else ""
 
-    def ancestors(self) -> Iterator["Node"]:
+    def ancestors(self) -> Iterator[Node]:
         """The words above this one, the nearest first."""
         node = self.parent
         for _ in range(_LONGEST_PHRASE):
@@ -73,7 +73,7 @@ class Node:
             yield node
             node = node.parent
 
-    def route_to(self, other: "Node") -> "Route | None":
+    def route_to(self, other: Node) -> Route | None:
         """The way through the tree to another word; None when it is in another tree."""
         above = [self, *self.ancestors()]
         down: list[str] = []
@@ -83,11 +83,11 @@ class Node:
             down.append(node.deprel)
         return None
 
-    def with_conjuncts(self) -> list["Node"]:
+    def with_conjuncts(self) -> list[Node]:
         """This word and those joined to it by "and" or "or"."""
         return [self, *self.kids("conj")]
 
-    def subject(self) -> "Node | None":
+    def subject(self) -> Node | None:
         """The subject, also one that is shared with an earlier conjunct or a controlling verb."""
         node = self
         for _ in range(_LONGEST_PHRASE):
@@ -100,7 +100,7 @@ class Node:
             node = node.parent
         return None
 
-    def antecedent(self) -> "Node":
+    def antecedent(self) -> Node:
         """The noun that a relative pronoun stands for; any other word stands for itself."""
         clause = self.parent
         if self.lemma in ("who", "which", "that") and clause and clause.deprel == "acl:relcl" and clause.parent:

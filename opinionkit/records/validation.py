@@ -64,7 +64,7 @@ def check_sentences(sentences: Any, text: str) -> None:
                     and type(word["lemma"]) is type(word["upos"]) is type(word["deprel"]) is str
                     and type(head) is int
                 )
-            except (KeyError, TypeError):
+            except KeyError, TypeError:
                 is_sound = False
             if not is_sound:
                 _check_span(word, text, "a word")

@@ -28,7 +28,7 @@ _SIDE_COLOURS = 4
 _SPACES = re.compile(r"[^\S\n]+")
 _LINE = re.compile(r"\S(?:.*\S)?")
 
-Styled = tuple[str, tuple[str, ...]]
+type Styled = tuple[str, tuple[str, ...]]
 
 
 def styled(text: str, *marks: str) -> Styled:

@@ -12,9 +12,9 @@ _POINTING_WORDS = frozenset({"those", "these", "some", "many", "all", "both", "o
 _REPORTED = ("ccomp", "parataxis")
 _WORDS_AROUND = 80
 
-Candidate = Node | None
+type Candidate = Node | None
 """The head of a phrase that may hold an opinion, or None for the writer."""
-Probabilities = dict[Candidate, float]
+type Probabilities = dict[Candidate, float]
 
 
 def is_entity(node: Node) -> bool:

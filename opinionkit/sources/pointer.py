@@ -119,7 +119,7 @@ def _plausible(holders: Probabilities, targets: set[Node], fallback: Probabiliti
 
 def _by_head(probabilities: Floats, forest: Forest, passage: Passage, first: int) -> Probabilities:
     holders: Probabilities = defaultdict(float)
-    for output in np.flatnonzero(probabilities >= min(_LEAST_PROBABILITY, probabilities.max())).tolist():
+    for output in np.flatnonzero(probabilities >= min(_LEAST_PROBABILITY, float(probabilities.max()))).tolist():
         token = first + output - 1
         node = forest.head({"start": passage.starts[token], "end": passage.ends[token]}) if output else None
         # A quotation mark stands for whoever wrote the words, as the writer does.

@@ -12,7 +12,7 @@ from opinionkit.sources.stored import Arrays
 
 RANKER_ARRAYS = ("features", "weights")
 
-Features = list[list[str]]
+type Features = list[list[str]]
 """The names of the features that each candidate has."""
 
 

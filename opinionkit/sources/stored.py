@@ -12,7 +12,7 @@ from opinionkit.errors import ModelError
 from opinionkit.files import MODELS, FilePath, replacing
 
 FORMAT_VERSION = 1
-Arrays = dict[str, NDArray[Any]]
+type Arrays = dict[str, NDArray[Any]]
 
 
 def load_arrays(kind: str, path: FilePath | None, names: Iterable[str], optional: Iterable[str] = ()) -> Arrays:

@@ -15,7 +15,7 @@ DIMENSIONS = 100
 MOST_WORDS = 8
 WORD_VECTORS = "minilm"
 
-Shape = int | tuple["Shape", "Shape"]
+type Shape = int | tuple[Shape, Shape]
 """A binary tree whose leaves are the positions of an expression's words."""
 
 

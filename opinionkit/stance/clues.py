@@ -11,8 +11,8 @@ from opinionkit.probability import softmax
 from opinionkit.records.model import Record, Span
 from opinionkit.stance.topics import Debate
 
-Vector = NDArray[np.float64]
-Spans = Sequence[tuple[int, int]]
+type Vector = NDArray[np.float64]
+type Spans = Sequence[tuple[int, int]]
 
 
 @dataclass(slots=True)
@@ -28,7 +28,7 @@ class Clue:
     post: object = None
     """The id of the other post that a clue from the thread comes from."""
 
-    def scaled(self, factor: float) -> "Clue":
+    def scaled(self, factor: float) -> Clue:
         """The clue with its strength multiplied."""
         return replace(self, strength=self.strength * factor)
 

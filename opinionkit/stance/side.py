@@ -104,7 +104,7 @@ class Side(Stage):
             judgements = judge_jointly(self.method, records, debates, self.model.threads, self._time_limit)
         else:
             judgements = self.method.judge(records, debates, [()] * len(records))
-        return list(map(self._decided, records, judgements))
+        return list(map(self._decided, records, judgements, strict=True))
 
     def _decided(self, record: Record, judgement: Judgement) -> Record:
         debate, is_forced = judgement.debate, self._force and bool(judgement.stances)

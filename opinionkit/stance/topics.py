@@ -11,7 +11,7 @@ from opinionkit.errors import RecordError
 from opinionkit.records.markup import plain
 from opinionkit.stance.mentions import Matcher
 
-TopicNames = Sequence[str | Sequence[str]]
+type TopicNames = Sequence[str | Sequence[str]]
 FOR, AGAINST = "for", "against"
 MOST_TOPICS = 20
 

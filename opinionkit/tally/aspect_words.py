@@ -138,7 +138,7 @@ def aspect_of(post: Post, target: Target) -> Aspect | None:
     """None for a pronoun that was not resolved, and for a word that is no aspect."""
     try:
         return _aspect(post, target)
-    except (KeyError, TypeError, AttributeError, IndexError):
+    except KeyError, TypeError, AttributeError, IndexError:
         # Checking every word beforehand would take longer than all the counting.
         check_sentences(post.record["sentences"], post.text)
         raise

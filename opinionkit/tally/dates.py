@@ -66,7 +66,7 @@ def period(value: Any, unit: str, is_day_first: bool) -> str:
     written = _spelt_out(text) if _NUMBER.fullmatch(text) else _TIME.sub(" ", text[:100]).strip()
     try:
         parts = _parts(written, is_day_first)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         order = f" with the {'day' if is_day_first else 'month'} first" if has_either_order(value) else ""
         raise RecordError(f'"{text[:60]}" is not a date{order}') from None
     if len(parts) < _PARTS[unit]:

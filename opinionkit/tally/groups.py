@@ -22,7 +22,7 @@ class By(NamedTuple):
     unit: str | None
 
     @classmethod
-    def parse(cls, written: str) -> "By":
+    def parse(cls, written: str) -> By:
         """From `FIELD` or `FIELD:month`."""
         field, _, unit = written.rpartition(":")
         return cls(written, field, unit.lower()) if field and unit.lower() in PERIODS else cls(written, written, None)

@@ -10,7 +10,7 @@ from opinionkit.tally.posts import Post
 from opinionkit.tally.table import Group, Row, Table
 from opinionkit.tally.verdicts import VERDICT_COLUMNS, Verdicts
 
-_Pair = tuple[str | None, Group, str, str]
+type _Pair = tuple[str | None, Group, str, str]
 
 
 class HolderTable(Table):

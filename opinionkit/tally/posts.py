@@ -18,7 +18,7 @@ from opinionkit.tally.portrayals import without_portrayals
 
 NO_SIDE = "no side"
 _EMPHASIS = re.compile(r"(?<!\w)\*\*+|\*\*+(?!\w)")
-_Names = tuple[str | None, tuple[str, ...], tuple[str, ...]]
+type _Names = tuple[str | None, tuple[str, ...], tuple[str, ...]]
 _START, _END = itemgetter("start"), itemgetter("end")
 
 

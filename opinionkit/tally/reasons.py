@@ -9,7 +9,7 @@ from opinionkit.tally.posts import NO_SIDE, Post
 from opinionkit.tally.sides import side_order
 from opinionkit.tally.table import Group, Place, Row, Table
 
-_Side = tuple[str | None, Group, str]
+type _Side = tuple[str | None, Group, str]
 
 
 def reasons_of(post: Post) -> list[Reason] | None:

@@ -12,9 +12,9 @@ from opinionkit.tally.posts import Post
 
 _DIGITS = re.compile(r"\d+")
 
-Group = tuple[str | None, ...]
+type Group = tuple[str | None, ...]
 """A post's value for each `--by`."""
-Place = tuple[int, int, int]
+type Place = tuple[int, int, int]
 """A post's number, and the start and end of a sentence in it."""
 
 

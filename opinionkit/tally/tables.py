@@ -24,8 +24,8 @@ TABLES: dict[str, type[Table]] = {
     "aspects": AspectTable,
     "holders": HolderTable,
 }
-Records = Iterable[Mapping[str, Any]]
-Rows = list[dict[str, Any]]
+type Records = Iterable[Mapping[str, Any]]
+type Rows = list[dict[str, Any]]
 
 
 class Tally:

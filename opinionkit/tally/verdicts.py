@@ -76,7 +76,7 @@ class Verdicts:
         self._quotes[column] = min(quote, self._quotes.get(column, quote))
 
     @classmethod
-    def total(cls, parts: Iterable["Verdicts"]) -> "Verdicts":
+    def total(cls, parts: Iterable[Verdicts]) -> Verdicts:
         """The sum of verdicts that come from different posts."""
         total = cls()
         for part in parts:

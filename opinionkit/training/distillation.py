@@ -4,21 +4,20 @@ import random
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from copy import deepcopy
-from typing import Generic
 
 from torch import Tensor, nn
 from torch.nn import functional
 
 from opinionkit.training.encoder import Encoder, padded
-from opinionkit.training.loop import Example, batches, fit
+from opinionkit.training.loop import HasWindow, batches, fit
 from opinionkit.training.pruning import prune
 
-Outputs = dict[str, Tensor]
+type Outputs = dict[str, Tensor]
 _TEMPERATURE = 2
 _BATCHES_WATCHED = 80
 
 
-class Distillable(nn.Module, ABC, Generic[Example]):
+class Distillable[Example: HasWindow](nn.Module, ABC):
     """A model that can say how far a student's outputs are from a teacher's."""
 
     encoder: Encoder
@@ -34,7 +33,7 @@ def divergence(learned: Tensor, taught: Tensor) -> Tensor:
     return functional.kl_div(softened[0], softened[1], reduction="none", log_target=True).sum(-1) * _TEMPERATURE**2
 
 
-class _Imitation(nn.Module, Generic[Example]):
+class _Imitation[Example: HasWindow](nn.Module):
     def __init__(self, model: Distillable[Example], teacher: Encoder) -> None:
         super().__init__()
         self.encoder, self.teacher = model.encoder, teacher
@@ -54,7 +53,7 @@ class _Imitation(nn.Module, Generic[Example]):
         return loss
 
 
-def shrink(
+def shrink[Example: HasWindow](
     model: Distillable[Example],
     epoch_examples: Callable[[], Sequence[Example]],
     rng: random.Random,

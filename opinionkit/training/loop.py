@@ -3,7 +3,7 @@
 import logging
 import random
 from collections.abc import Callable, Sequence
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 import torch
 from torch import Tensor, nn
@@ -22,9 +22,6 @@ class HasWindow(Protocol):
     @property
     def window(self) -> Window:
         """The encoder's input, by whose length examples are batched."""
-
-
-Example = TypeVar("Example", bound=HasWindow)
 
 
 class PairHead(nn.Module):
@@ -58,7 +55,7 @@ def seeded(seed: int) -> random.Random:
     return random.Random(seed)
 
 
-def batches(examples: Sequence[Example], pieces: int, rng: random.Random) -> list[list[Example]]:
+def batches[Example: HasWindow](examples: Sequence[Example], pieces: int, rng: random.Random) -> list[list[Example]]:
     """Shuffled batches of examples of similar length, so that little is spent on padding."""
     found: list[list[Example]] = [[]]
     for example in sorted(examples, key=lambda example: len(example.window.ids) * rng.uniform(0.95, 1.05)):
@@ -69,7 +66,7 @@ def batches(examples: Sequence[Example], pieces: int, rng: random.Random) -> lis
     return found
 
 
-def fit(
+def fit[Example: HasWindow](
     model: nn.Module,
     epoch_examples: Callable[[], Sequence[Example]],
     rng: random.Random,

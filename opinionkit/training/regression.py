@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
-Array = NDArray[Any]
+type Array = NDArray[Any]
 
 
 def _minimum(loss: Callable[[Array], tuple[float, Array]], start: Array, least: float | None = None) -> Array:

@@ -23,7 +23,7 @@ def test_a_containers_quota_limits_the_cores(tmp_path):
     ],
 )
 def test_a_nested_quota_limits_the_cores(membership, files, tmp_path, monkeypatch):
-    monkeypatch.setattr("os.sched_getaffinity", lambda _: range(8), raising=False)
+    monkeypatch.setattr("os.process_cpu_count", lambda: 8)
     for name, content in (files | {"membership": membership}).items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(content)

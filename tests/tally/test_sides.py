@@ -40,6 +40,7 @@ def test_counted_shares_have_every_side_and_say_that_they_are_not_corrected():
     assert b",no side,1,0.25," in shell("op-tally sides --format csv", posts).stdout
 
 
+@pytest.mark.peer
 def test_the_estimator_is_that_of_ppi_python():
     from ppi_py import ppi_mean_ci, ppi_mean_pointestimate
 
@@ -167,7 +168,7 @@ def test_a_field_of_the_users_own_called_sentences_can_group():
         (b'{"text": "a", "side": null, "sentences": [{]}', "broken JSON at column 44"),
         (b'{"text": "caf\xe9", "side": null}', "not UTF-8"),
         (b'{"caf\xe9": 1, "text": "a", "side": null}', "not UTF-8"),
-        (b'{"text": "a", "side": null, "opinions": ' + b"[" * 9000 + b"]" * 9000 + b"}", "broken JSON"),
+        (b'{"text": "a", "side": null, "opinions": ' + b"[" * 10**6 + b"]" * 10**6 + b"}", "broken JSON"),
         (b"[1]", "not a JSON object"),
     ],
     ids=["syntax", "value", "name", "depth", "array"],

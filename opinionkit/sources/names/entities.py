@@ -17,7 +17,7 @@ from opinionkit.sources.names.words import (
     is_speaking,
 )
 
-Kind = Literal["person", "organisation", "plural", "other"]
+type Kind = Literal["person", "organisation", "plural", "other"]
 _PEOPLES = ("ans", "ats", "ists", "ims", "is", "ies", "nos")
 _SMALL_WORDS = frozenset({"of", "for", "and", "the", "on", "&"})
 
@@ -36,7 +36,7 @@ class Entity:
     """The nouns that describe the entity, each with its modifiers: {"minister": {"prime"}}."""
 
 
-Uses = list[tuple[Node, ProperName]]
+type Uses = list[tuple[Node, ProperName]]
 
 
 def _title_gender(names: Sequence[ProperName]) -> float:

@@ -15,7 +15,7 @@ FORMAT = "opinionkit-associations"
 FORMAT_VERSION = 1
 _DECIMALS = 4
 
-TopicPolarity = tuple[int, str]
+type TopicPolarity = tuple[int, str]
 
 
 def target_key(target: Target, debate: Debate) -> tuple[str, int | None]:
@@ -206,7 +206,7 @@ class Associations:
         """Add a header, or a pair or noun of the last header's debate. A bad row raises RecordError."""
         try:
             self._open = self._add_row(row, self._open)
-        except (KeyError, TypeError, AttributeError):
+        except KeyError, TypeError, AttributeError:
             raise RecordError("not a header, a pair or a noun as op-mine writes them") from None
 
     def _add_row(self, row: Mapping[str, Any], counts: DebateCounts | None) -> DebateCounts:

@@ -15,7 +15,7 @@ from opinionkit.stance.opinions import target_clue
 from opinionkit.stance.paper.associations import Associations, Table, missing_debate, target_key, two_sided
 from opinionkit.stance.topics import AGAINST, FOR, Debate
 
-Votes = Iterator[tuple[str, int | None, float]]
+type Votes = Iterator[tuple[str, int | None, float]]
 """The kind, side and strength of each clue that a target gives."""
 
 
@@ -31,7 +31,7 @@ class PaperMethod(Method):
         require(record, "opinions")
 
     def judge(self, records: Sequence[Record], debates: Sequence[Debate], repeated: Sequence[Spans]) -> list[Judgement]:
-        judgements = list(map(self._judge, records, debates, repeated))
+        judgements = list(map(self._judge, records, debates, repeated, strict=True))
         leaning = [each for each in judgements if each.sidedness]
         for judgement, side in zip(leaning, solve(np.array([each.scores for each in leaning])), strict=True):
             lead, total = np.ptp(judgement.scores), judgement.scores.sum()

@@ -115,7 +115,7 @@ class Reading:
             pages[-1].append(statement)
         return pages
 
-    def about(self, topics: Sequence[int]) -> "Reading":
+    def about(self, topics: Sequence[int]) -> Reading:
         """The post less what is about other topics. A statement that names none continues the last that did."""
         marked = [each.marked() for each in self.statements]
         if all(each.isdisjoint(topics) for each in marked):

@@ -15,7 +15,7 @@ MARKS = 3
 _NAME_PIECES = (QUESTION_PIECES - 4) // 2
 _REPLY_PIECES = 48
 
-Page = Sequence[Statement]
+type Page = Sequence[Statement]
 
 
 def _window(vocabulary: Vocabulary, page: Page, marks: Mapping[int, int], *parts: tuple[Sequence[int], int]) -> Window:

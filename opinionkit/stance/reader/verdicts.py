@@ -13,7 +13,7 @@ from opinionkit.stance.reader.answers import Answer
 from opinionkit.stance.reader.post import QUESTION_PIECES, Reading, Statement, text_pieces
 from opinionkit.stance.reader.questions import NEITHER, YES
 
-Ask = Callable[[Reading, Sequence[int], bool], Answer]
+type Ask = Callable[[Reading, Sequence[int], bool], Answer]
 _CONTENDER = 0.3
 _MOST_CONTENDERS = 4
 

@@ -12,7 +12,7 @@ from opinionkit.stance.clues import Spans
 from opinionkit.stance.reader.post import sentences
 from opinionkit.stance.topics import normalized
 
-Post = Mapping[str, Any]
+type Post = Mapping[str, Any]
 _NOBODY = frozenset({"", "[deleted]", "[removed]", "anonymous", "nan"})
 _TRUTH = dict.fromkeys(["true", "yes", "1"], True) | dict.fromkeys(["false", "no", "0"], False)
 # Reddit's replies name a parent by its kind and id, and pandas writes the ids of a column with gaps as floats.

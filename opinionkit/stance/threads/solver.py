@@ -11,7 +11,7 @@ from opinionkit.stance.clues import Vector
 from opinionkit.stance.ilp import Link, solve
 from opinionkit.stance.threads.beliefs import Beliefs, both_ways
 
-Neighbours = dict[int, dict[int, float]]
+type Neighbours = dict[int, dict[int, float]]
 # CBC solves a block of this size in a fraction of a second. On a whole forum it would not finish its first relaxation.
 _BLOCK_NODES, _BLOCK_LINKS = 40, 90
 _MOST_BLOCKS = 40

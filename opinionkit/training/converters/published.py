@@ -9,7 +9,7 @@ from typing import Any
 
 from opinionkit.files import read_text
 
-Converted = Iterator[dict[str, Any]]
+type Converted = Iterator[dict[str, Any]]
 
 
 def csv_rows(path: Path) -> Iterator[dict[str, str]]:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from opinionkit.stance.reader.questions import NEITHER, OPPOSITE, YES
 from opinionkit.stance.topics import debate_between
@@ -16,7 +16,6 @@ from opinionkit.training.corpora.lessons import CLASS_OF, Lesson, certain, of_re
 from opinionkit.training.corpora.splits import HELD_OUT_TWEETS, agreement_part, stance_part, topic_part
 from opinionkit.training.corpora.stance import PLACEHOLDERS, comparisons, labelled_part, labelled_posts
 
-Item = TypeVar("Item")
 _POLARITY_CLASS = {"positive": YES, "negative": OPPOSITE, "neutral": NEITHER}
 _PRAISING = ("{}", "{}", "{}", "{} is a good thing", "We need {}", "We should support {}", "{} is right")
 _ATTACKING = ("{} is wrong", "We should get rid of {}", "{} does more harm than good", "{} is a bad idea")
@@ -92,7 +91,7 @@ class Curriculum:
         posts = labelled_posts(pattern)
         return [of_record(each) for each in posts if labelled_part(each) == "train" and stance_part(each) != "test"]
 
-    def _cycle(self, items: Iterable[Item], recast: Callable[[Item], Lesson]) -> Iterator[Lesson]:
+    def _cycle[Item](self, items: Iterable[Item], recast: Callable[[Item], Lesson]) -> Iterator[Lesson]:
         listed = list(items)
         while listed:
             yield from map(recast, self._rng.sample(listed, len(listed)))

@@ -9,7 +9,7 @@ from typing import Any
 from opinionkit.stance.reader.questions import NEITHER, OPPOSITE, YES
 
 CLASS_OF = {"for": YES, "against": OPPOSITE, None: NEITHER}
-Stance = int | None
+type Stance = int | None
 """A class, or None where the corpus does not say."""
 
 
@@ -40,21 +40,21 @@ class Lesson:
         """Whether the text more likely takes a side than not."""
         return self.answer[NEITHER] < 0.5
 
-    def within(self, before: str, after: str) -> "Lesson":
+    def within(self, before: str, after: str) -> Lesson:
         """The lesson with other text around it that does not change the answer."""
         start, end = self.deciding or (0, len(self.text))
         deciding = (len(before) + start, len(before) + end) if self.is_sided else None
         return replace(self, text=before + self.text + after, deciding=deciding)
 
-    def under(self, topics: Sequence[str]) -> "Lesson":
+    def under(self, topics: Sequence[str]) -> Lesson:
         """The text under topics that it is not about."""
         return Lesson(self.text, topics, certain(NEITHER), (NEITHER, NEITHER))
 
-    def opposite(self, topics: Sequence[str]) -> "Lesson":
+    def opposite(self, topics: Sequence[str]) -> Lesson:
         """The lesson under a topic that says the opposite of its own."""
         return replace(self, topics=topics, answer=[self.answer[each] for each in (OPPOSITE, YES, NEITHER)])
 
-    def about_one(self, rng: random.Random) -> "Lesson":
+    def about_one(self, rng: random.Random) -> Lesson:
         """A pair's lesson as a question about one of them, if the stance on that one is known."""
         index = rng.randrange(2)
         stance = self.stances[index]
@@ -62,7 +62,7 @@ class Lesson:
             self if stance is None else Lesson(self.text, [self.topics[index]], certain(stance), deciding=self.deciding)
         )
 
-    def renamed(self, names: Sequence[str]) -> "Lesson":
+    def renamed(self, names: Sequence[str]) -> Lesson:
         """The lesson with other names for its topics, so that the reader can learn no favourites."""
         new_name = {old.lower(): new for old, new in zip(self.topics, names, strict=True)}
         either = "|".join(map(re.escape, sorted(new_name, key=len, reverse=True)))

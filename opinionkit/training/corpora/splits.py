@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Mapping
 from typing import Any, Literal
 
-Part = Literal["train", "tune", "test"]
+type Part = Literal["train", "tune", "test"]
 # The subjects of the reported motions, and the rivals of the reported debates.
 _REPORTED = re.compile(
     r"porn|physical education|bottled water|water bottle|plastic bottle|^(?:tv|books|firefox|internet explorer)$"

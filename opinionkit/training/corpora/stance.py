@@ -8,7 +8,7 @@ from typing import Any
 from opinionkit.training.corpora.files import json_lines, labelled_lines
 from opinionkit.training.corpora.splits import topic_part
 
-Labelled = dict[str, Any]
+type Labelled = dict[str, Any]
 PLACEHOLDERS = ["@A", "@B"]
 
 

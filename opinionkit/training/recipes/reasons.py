@@ -30,7 +30,7 @@ _WINDOWS_A_PASS = 12
 _STEPS_WATCHED = 24
 _HEAD_ARGUMENTS_A_SIDE = 3
 
-Argument = tuple[Window, frozenset[str]]
+type Argument = tuple[Window, frozenset[str]]
 """A sentence, and the key points that it matches."""
 
 

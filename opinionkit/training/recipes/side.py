@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 _EVIDENCE_SPREAD = 0.3
 _LEAST_LABELS = 20
 
-Labelled = tuple[Findings, int]
+type Labelled = tuple[Findings, int]
 """A post with the index of its side. The index after the last side's stands for neither."""
 
 

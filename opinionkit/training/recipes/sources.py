@@ -22,7 +22,7 @@ from opinionkit.sources.ranker import Features, Ranker
 from opinionkit.training.corpora.files import records_fingerprint
 from opinionkit.training.corpora.splits import is_for_tuning
 
-Labelled = tuple[Features, list[str]]
+type Labelled = tuple[Features, list[str]]
 
 
 def _holder_sequences(records: Iterable[Record]) -> Iterator[Labelled]:

@@ -49,7 +49,7 @@ class Corpus(NamedTuple):
     second_share: float
 
 
-Drawn = list[tuple[list[Example], float]]
+type Drawn = list[tuple[list[Example], float]]
 
 
 def _corpora(data: Path) -> list[Corpus]:
