@@ -102,7 +102,7 @@ def _examples(side: list[Argument], rng: random.Random) -> Iterator[Example]:
 def _fit_reason_head(model: ReasonsModel, labelled: list[tuple[Window, bool]]) -> None:
     """Logistic regression, on the finished encoder's vectors, for whether a sentence gives a reason."""
     windows, labels = zip(*sorted(labelled, key=lambda pair: len(pair[0].ids)), strict=True)
-    fitted = LogisticRegression(C=3, class_weight="balanced").fit(model.vectors(windows).numpy(), labels)
+    fitted = LogisticRegression(alpha=1 / 3, class_weight="balanced").fit(model.vectors(windows).numpy(), labels)
     model.reason.weight.copy_(torch.from_numpy(fitted.coef_))
     model.reason.bias.copy_(torch.from_numpy(fitted.intercept_))
 

@@ -99,9 +99,8 @@ def _link_weights(records: Iterable[Record]) -> dict[str, float]:
             any(overlap(target, own) for own in opinion["targets"]) for opinion in opinions for target in targets
         ]
     columns = DictVectorizer()
-    weights = (
-        LogisticRegression(C=0.3, fit_intercept=False, max_iter=500).fit(columns.fit_transform(rows), labels).coef_[0]
-    )
+    regression = LogisticRegression(alpha=1 / 0.3, fit_intercept=False, max_iter=500)
+    weights = regression.fit(columns.fit_transform(rows), labels).coef_[0]
     return {
         name: round(weight, 2)
         for name, weight in zip(columns.feature_names_, weights.tolist(), strict=True)
