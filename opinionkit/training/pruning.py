@@ -1,12 +1,13 @@
 """Making an encoder faster by dropping the attention heads and feed-forward units that its task needs least."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
 import torch
 from torch import Tensor, nn
 
+from opinionkit.neural.inputs import Window
 from opinionkit.training.encoder import Encoder, Layer
 
 _UNITS_A_STEP = 32
@@ -114,3 +115,21 @@ def prune(encoder: Encoder, losses: Iterable[Tensor], share: float) -> None:
             layer.qkv, layer.mix = _linear(layer.qkv.weight[rows], layer.qkv.bias[rows]), heads.narrowed(kept)
             kept = torch.cat([step.inputs for step in taken if step.usage is units])
             layer.up, layer.down = _linear(layer.up.weight[kept], layer.up.bias[kept]), units.narrowed(kept)
+
+
+@torch.no_grad()
+def prune_units(encoder: Encoder, windows: Sequence[Window], count: int) -> None:
+    """Keep every head, and in each layer the `count` feed-forward units that move its output most on the windows."""
+    layers = [layer for layer in encoder.layers if isinstance(layer, Layer)]
+    seen: dict[nn.Module, list[Tensor]] = {layer.down: [] for layer in layers}
+    hooks = [down.register_forward_pre_hook(lambda linear, given: seen[linear].append(given[0][0])) for down in seen]
+    for window in windows:
+        encoder([window])
+    for hook in hooks:
+        hook.remove()
+    for layer in layers:
+        units = torch.cat(seen[layer.down])
+        kept = (units.std(0) * layer.down.weight.norm(dim=0)).topk(count).indices.sort().values
+        inputs = nn.functional.pad(units[:, kept], (0, 1), value=1)
+        fitted = torch.linalg.solve(inputs.T @ inputs + torch.eye(count + 1), inputs.T @ layer.down(units))
+        layer.up, layer.down = _linear(layer.up.weight[kept], layer.up.bias[kept]), _linear(fitted[:-1].T, fitted[-1])

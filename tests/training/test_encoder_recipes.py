@@ -117,13 +117,12 @@ def test_the_int8_graph_computes_what_the_module_does(base, tmp_path):
         assert np.corrcoef(network(window)["vector"].ravel(), expected[: len(window.positions)].ravel())[0, 1] > 0.97
 
 
-@pytest.mark.parametrize("base", ["minilm", "deberta"])
-def test_pruning_drops_what_the_answers_do_not_use(base):
+def half_idle_encoder(base):
+    """An encoder whose first half of heads and units do nothing, and some windows for it."""
     import torch
 
     from opinionkit.neural.inputs import word_window
     from opinionkit.training.encoder import Encoder
-    from opinionkit.training.pruning import prune
 
     torch.manual_seed(0)
     encoder = Encoder(base, {"vector": 8}, marks=1).eval()
@@ -131,8 +130,33 @@ def test_pruning_drops_what_the_answers_do_not_use(base):
         for layer in encoder.layers:
             layer.mix.weight[:, :192] = layer.down.weight[:, :768] = 0
     texts = [json.loads(line)["text"].split() for line in (EXAMPLES / "posts.jsonl").read_text().splitlines()]
-    windows = [word_window(encoder.vocabulary, words, [0] * len(words)) for words in texts]
-    before, size = encoder(windows)["vector"].detach(), sum(map(torch.numel, encoder.layers.parameters()))
+    return encoder, [word_window(encoder.vocabulary, words, [0] * len(words)) for words in texts]
+
+
+def answers(encoder, windows):
+    return encoder(windows)["vector"].detach().ravel()
+
+
+def size(encoder):
+    return sum(parameter.numel() for parameter in encoder.layers.parameters())
+
+
+@pytest.mark.parametrize("base", ["minilm", "deberta"])
+def test_pruning_drops_what_the_answers_do_not_use(base):
+    from opinionkit.training.pruning import prune
+
+    encoder, windows = half_idle_encoder(base)
+    before, whole = answers(encoder, windows), size(encoder)
     prune(encoder, (encoder([window])["vector"].square().sum() for window in windows), 0.6)
-    assert sum(map(torch.numel, encoder.layers.parameters())) < 0.7 * size
-    assert np.corrcoef(encoder(windows)["vector"].detach().ravel(), before.ravel())[0, 1] > 0.99
+    assert size(encoder) < 0.7 * whole
+    assert np.corrcoef(answers(encoder, windows), before)[0, 1] > 0.99
+
+
+def test_pruning_units_keeps_the_heads_and_the_answers():
+    from opinionkit.training.pruning import prune_units
+
+    encoder, windows = half_idle_encoder("minilm")
+    before = answers(encoder, windows)
+    prune_units(encoder, windows, 768)
+    assert {(layer.heads, layer.up.out_features) for layer in encoder.layers} == {(12, 768)}
+    assert np.corrcoef(answers(encoder, windows), before)[0, 1] > 0.99

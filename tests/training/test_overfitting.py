@@ -22,7 +22,7 @@ def test_the_parser(tmp_path, monkeypatch):
     words = [dict(zip(fields, word, strict=True)) | {"lemma": word[0]} for word in tree]
     monkeypatch.setattr(parser, "ewt_documents", lambda data: [[GoldSentence(words, [True] * 3, True)]] * 8)
     monkeypatch.setattr(parser, "wikigold_sentences", lambda data: [])
-    without_pruning(monkeypatch, parser)
+    without_pruning(monkeypatch, parser, "prune_units")
     parser.train_parser(tmp_path, tmp_path / "model.onnx", seed=0, epochs=15)
     (record,) = through("op-parse --model model.onnx", [{"text": "dogs chase cats"}], cwd=tmp_path)
     assert [tuple(word[name] for name in fields) for word in record["sentences"][0]["words"]] == tree

@@ -18,14 +18,14 @@ from opinionkit.syntax.tokens import SHAPES, tokens
 from opinionkit.training.corpora.treebank import GoldSentence, ewt_documents, wikigold_sentences
 from opinionkit.training.encoder import Encoder, padded
 from opinionkit.training.export import export
-from opinionkit.training.loop import IGNORED, PairHead, batches, fit, seeded, summed_loss
-from opinionkit.training.pruning import prune
+from opinionkit.training.loop import IGNORED, PairHead, fit, seeded, summed_loss
+from opinionkit.training.pruning import prune_units
 
 BASE = "minilm"
 LEMMA_EDITS = 40
 ENTITIES = ["", "PER", "ORG", "LOC", "MISC"]
 LABEL_WIDTH = 96
-KEPT_SHARE = 0.52
+KEPT_UNITS = 640
 _TAGS = ("boundary", "upos", "edit", "entity")
 
 
@@ -116,7 +116,7 @@ class ParserModel(nn.Module):
         count = labels["head"].shape[1]
         buckets = torch.from_numpy(DISTANCE_BUCKETS[:count, :count])
         not_words = torch.where(labels["upos"] == IGNORED, -1e4, 0.0)[:, None, :]
-        weights = {"boundary": 3.0, "upos": 0.5, "edit": 0.3, "entity": 0.3}
+        weights = {"boundary": 2.0, "upos": 0.5, "edit": 0.3, "entity": 0.3}
         loss = torch.stack(
             [weight * summed_loss(outputs[name], labels[name]) for name, weight in weights.items()]
         ).sum()
@@ -154,7 +154,7 @@ def train_parser(data: Path, output: Path, seed: int, epochs: int = 12) -> None:
 
     model = ParserModel(names)
     fit(model, epoch_examples, rng, epochs=epochs, rate=3e-4, head_rate=2e-3, batch_pieces=700)
-    prune(model.encoder, map(model, batches(epoch_examples(), 700, rng)[:80]), KEPT_SHARE)
-    fit(model, epoch_examples, rng, epochs=epochs * 3 // 4 + 1, rate=2.5e-4, head_rate=6e-4, batch_pieces=700)
+    prune_units(model.encoder, [example.window for example in rng.choices(epoch_examples(), k=300)], KEPT_UNITS)
+    fit(model, epoch_examples, rng, epochs=max(1, epochs // 4), rate=2.5e-4, head_rate=6e-4, batch_pieces=700)
     known = {key: counts.most_common(1)[0][0] for key, counts in lemmas.items()}
     export(model, output, "parser", {"names": names, "lemmas": known})
