@@ -4,6 +4,7 @@ usage: in_process.py analyze|side|parse|spacy|stanza|deberta|large < posts.jsonl
 """
 
 import json
+import multiprocessing
 import os
 import sys
 import time
@@ -29,6 +30,8 @@ def loaded(name):
     if name == "spacy":
         import spacy
 
+        # Forked workers share the loaded model. Python's default would load it again in each.
+        multiprocessing.set_start_method("fork")
         pipeline = spacy.load("en_core_web_sm", exclude=["ner"])
         # Its best settings: a process for each core, once there are enough posts to pay for starting them.
         return lambda posts: list(
