@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from opinionkit.errors import InputError
-from opinionkit.evaluation.task import Column, Counts, Task, Totals, precision_recall, ratio
+from opinionkit.evaluation.task import Column, Counts, Task, Totals, mean_of_known, precision_recall, ratio
 from opinionkit.records.jsonl import is_number
 from opinionkit.records.lookup import listed
 from opinionkit.records.validation import gold, require
@@ -19,12 +19,10 @@ _BINS = 10
 
 def _mean_f1(totals: Totals, classes: Iterable[str]) -> Column:
     """The mean F1 of those of the classes that occur, as labels or as answers."""
-    zero = totals["posts"] * 0
     scores = [
         ratio(2 * totals[f"right:{each}"], totals[f"wanted:{each}"] + totals[f"guessed:{each}"]) for each in classes
     ]
-    total = sum((np.nan_to_num(each) for each in scores), zero)
-    return ratio(total, sum((np.where(np.isfinite(each), 1.0, 0.0) for each in scores), zero))
+    return mean_of_known(scores, len(totals["posts"]))
 
 
 def _count(record: Mapping[str, Any], topics: Debate | None) -> Counts:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from opinionkit.evaluation.task import Column, Counts, Task, Totals, precision_recall, ratio
+from opinionkit.evaluation.task import Column, Counts, Task, Totals, mean_of_known, precision_recall, ratio
 from opinionkit.records.model import POLARITIES, SIGNS, overlap
 from opinionkit.records.validation import checked, gold
 
@@ -31,8 +31,7 @@ def _metrics(totals: Totals) -> dict[str, Column]:
         counts = (totals[f"{kind}_{name}"] for kind in ("right", "guessed", "wanted"))
         by_polarity |= precision_recall(f"{name}_", *counts)
     # A polarity that is neither guessed nor wanted has no F1 to average.
-    f1s = np.array([by_polarity[f"{name}_f1"] for name in SIGNS])
-    macro = ratio(np.nansum(f1s, 0), np.isfinite(f1s).sum(0))
+    macro = mean_of_known([by_polarity[f"{name}_f1"] for name in SIGNS], len(totals["targets"]))
     return {"macro_f1": macro, "accuracy": ratio(totals["right"], totals["targets"])} | by_polarity
 
 

@@ -1,6 +1,6 @@
 """A scoring task: each record gives counts, and every metric is a function of their sums."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,7 +23,13 @@ class Task:
     """Given the names of all the records' counts, raises InputError if a score would mean nothing."""
 
 
-def ratio(part: Column, whole: NDArray[np.number[Any]]) -> Column:
+def mean_of_known(scores: Sequence[Column], resamples: int) -> Column:
+    """For each resample, the mean of the scores that are not NaN."""
+    stacked = np.reshape(scores, (len(scores), resamples))
+    return ratio(np.nansum(stacked, 0), np.isfinite(stacked).sum(0, dtype=np.float64))
+
+
+def ratio(part: Column, whole: Column) -> Column:
     """NaN where there is nothing to measure."""
     return part / np.where(whole > 0, whole, np.nan)
 

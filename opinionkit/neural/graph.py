@@ -12,8 +12,8 @@ from onnx import TensorProto, helper, numpy_helper
 
 from opinionkit.files import replacing
 from opinionkit.neural.inputs import OFFSET_BUCKETS
-from opinionkit.neural.network import FORMAT_VERSION, METADATA_KEY
-from opinionkit.neural.pretrained import Affine, Array, EncoderWeights, LayerWeights
+from opinionkit.neural.network import FORMAT_VERSION, METADATA_KEY, Floats
+from opinionkit.neural.pretrained import Affine, EncoderWeights, LayerWeights
 from opinionkit.neural.vocabulary import MAX_PIECES
 
 # Seven bits, because processors without VNNI overflow on sums of full eight-bit products.
@@ -21,7 +21,7 @@ _WEIGHT_LIMIT = 63
 _FUSED = "com.microsoft"
 
 
-def bucket_embeddings(relative: Array) -> Array:
+def bucket_embeddings(relative: Floats) -> Floats:
     """The mean embedding of the offsets in each bucket."""
     members = np.eye(OFFSET_BUCKETS.max() + 1, dtype=np.float32)[OFFSET_BUCKETS]
     return np.asarray((members / members.sum(0)).T @ relative)
@@ -61,13 +61,13 @@ class _Graph:
         # After a plain Add, four times as fast as the fused SkipLayerNormalization, which is not vectorised.
         return self.node("LayerNormalization", hidden, *map(self.constant, norm), epsilon=self._encoder.epsilon)
 
-    def position_scores(self, content: str, table: Array, buckets: str) -> str:
+    def position_scores(self, content: str, table: Floats, buckets: str) -> str:
         """One of DeBERTa's two position terms. The table is projected once, and not for each window."""
         by_head = self.node("Reshape", content, self.constant([1, -1, *table.shape[:2]]))
         scores = self.node("MatMul", self.node("Transpose", by_head, perm=[0, 2, 1, 3]), self.constant(table))
         return self.node("GatherElements", scores, buckets, axis=3)
 
-    def layer(self, hidden: str, layer: LayerWeights, relative: Array | None, buckets: list[str]) -> str:
+    def layer(self, hidden: str, layer: LayerWeights, relative: Floats | None, buckets: list[str]) -> str:
         query, key, value = self.nodes_with(3, "Split", self.linear(hidden, layer.qkv), axis=2)
         head_width = self._encoder.head_width
         heads = layer.mix.weight.shape[1] // head_width
@@ -119,7 +119,7 @@ def write_network(
     output: Path,
     encoder: EncoderWeights,
     projection: Affine,
-    arrays: Mapping[str, Array],
+    arrays: Mapping[str, Floats],
     details: Mapping[str, Any],
     scales_rows: bool = False,
 ) -> None:

@@ -11,18 +11,17 @@ from numpy.typing import NDArray
 
 from opinionkit.errors import ModelError
 from opinionkit.files import replacing
+from opinionkit.neural.network import Floats
 from opinionkit.neural.registry import Base
 from opinionkit.neural.runtime import disable_hub_telemetry
 from opinionkit.neural.vocabulary import MAX_PIECES
-
-type Array = NDArray[np.floating[Any]]
 
 
 class Affine(NamedTuple):
     """The parameters of a linear layer or of a layer norm."""
 
-    weight: Array
-    bias: Array
+    weight: Floats
+    bias: Floats
 
 
 class LayerWeights(NamedTuple):
@@ -44,8 +43,8 @@ class EncoderWeights:
     layers: list[LayerWeights]
     head_width: int
     epsilon: float
-    absolute: Array | None = None
-    relative: Array | None = None
+    absolute: Floats | None = None
+    relative: Floats | None = None
     """The embedding of each offset from -(MAX_PIECES - 1) up."""
 
 
@@ -76,13 +75,13 @@ class Pretrained:
         self.base = base
         self.config: dict[str, Any] = json.loads(download(base, "config.json").read_bytes())
         arrays = load_file(download(base, "model.safetensors"))
-        self._arrays: dict[str, Array] = {name.removeprefix("deberta."): array for name, array in arrays.items()}
+        self._arrays: dict[str, Floats] = {name.removeprefix("deberta."): array for name, array in arrays.items()}
 
     def affine(self, *names: str) -> Affine:
         """The named layers' parameters, stacked."""
         return Affine(*(np.concatenate([self._arrays[f"{name}.{kind}"] for name in names]) for kind in Affine._fields))
 
-    def embeddings(self, kind: str) -> Array:
+    def embeddings(self, kind: str) -> Floats:
         """The table of word, position or token_type embeddings."""
         return self._arrays[f"embeddings.{kind}_embeddings.weight"]
 
